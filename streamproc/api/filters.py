@@ -1,0 +1,30 @@
+"""Narrowing a list of appearances by place and time."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+from streamproc.media.patterns import PathPatterns
+from streamproc.types import Appearance
+
+
+def in_period(found: list[Appearance], first: float, last: float) -> list[Appearance]:
+    """Those that overlap the period, given in Unix time."""
+    return [a for a in found if first - (a.end - a.start) <= a.recorded.timestamp() <= last]
+
+
+def in_sources(found: list[Appearance], pattern: str) -> list[Appearance]:
+    """Those whose file, or a folder above it, matches the pattern."""
+    patterns = PathPatterns([pattern])
+    return _where(found, lambda source: any(patterns.match(str(path)) for path in (source, *source.parents)))
+
+
+def under(found: list[Appearance], roots: Sequence[Path]) -> list[Appearance]:
+    prefixes = tuple(os.path.join(root, "") for root in roots)
+    return _where(found, lambda source: os.path.join(source, "").startswith(prefixes))
+
+
+def _where(found: list[Appearance], wanted: Callable[[Path], bool]) -> list[Appearance]:
+    once = cache(wanted)
+    return [appearance for appearance in found if once(appearance.source)]

@@ -1,0 +1,61 @@
+"""The `streamproc` program: its commands, and how errors become messages and exit statuses."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+import streamproc
+from streamproc.cli import indexing, people, searching
+from streamproc.cli.options import Data, Models, Places
+from streamproc.cli.terminal import say
+from streamproc.errors import StreamprocError, UsageError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    # Rich's help and tracebacks would double the time to start.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (indexing.index, indexing.enroll, searching.find, searching.keyframes, people.forget):
+    app.command()(command)
+app.add_typer(people.app, name="people")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"streamproc {streamproc.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    context: typer.Context,
+    data: Data = None,
+    models: Models = None,
+    _version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Find when a person appears in your videos and photos.
+
+    \b
+      streamproc index ~/Videos --people ~/people
+      streamproc find Ada
+      streamproc keyframes Ada --out ada/
+    """
+    context.obj = Places(data, models)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A file name that is not UTF-8 comes out as an escape, which JSON reads back.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="streamproc")
+    except StreamprocError as error:
+        say(*str(error).split("\n"))
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,33 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from streamproc.api.library import Library
+
+Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The library's folder. [env: STREAMPROC_DATA]")]
+Models = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A folder with the model files. [env: STREAMPROC_MODELS]")
+]
+Name = Annotated[str, typer.Argument(metavar="NAME", help="The person's name.")]
+Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Videos, photos or folders.")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", help="How many processes scan. [default: one for each core]")]
+Source = Annotated[str | None, typer.Option(metavar="PATTERN", help="Only in this file or folder: path, name or glob.")]
+Since = Annotated[str | None, typer.Option(metavar="WHEN", help="From 2019-07-14, '2019-07-14 15:30' or yesterday.")]
+Until = Annotated[str | None, typer.Option(metavar="WHEN", help="Up to this time, or the end of this day.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+class Places(NamedTuple):
+    """`--data` and `--models`, which may stand before the command or after it."""
+
+    data: Path | None
+    models: Path | None
+
+
+def library_for(context: typer.Context, data: Path | None, models: Path | None) -> Library:
+    before: Places = context.obj
+    context.obj = places = Places(data or before.data, models or before.models)
+    return Library(*places)

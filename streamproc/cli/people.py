@@ -1,0 +1,87 @@
+"""`people` and `forget`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from streamproc.cli.options import Data, Json, Models, Name, library_for
+from streamproc.cli.terminal import counted, print_table, say
+from streamproc.outputs.listings import write_json
+from streamproc.timecode import timecode
+from streamproc.types import ForgetReport, Person
+
+app = typer.Typer(rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def people(context: typer.Context, json: Json = False, data: Data = None, models: Models = None) -> None:
+    """List who is enrolled."""
+    library = library_for(context, data, models)
+    if context.invoked_subcommand:
+        return
+    if json:
+        write_json(library.people(), sys.stdout)
+    else:
+        print_people(library.people())
+
+
+@app.command()
+def rename(
+    context: typer.Context,
+    name: Name,
+    new_name: Annotated[str, typer.Argument(metavar="NEW_NAME")],
+    data: Data = None,
+    models: Models = None,
+) -> None:
+    """Correct a person's name."""
+    library_for(context, data, models).rename(name, new_name)
+    say(f"{name} is now {new_name}.")
+
+
+def forget(
+    context: typer.Context,
+    name: Name,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    data: Data = None,
+    models: Models = None,
+) -> None:
+    """Erase a person's samples, tracks and pictures.
+
+    `index --people` does not bring them back; `enroll` does.
+    """
+    library = library_for(context, data, models)
+    say(*_plan(library.forget(name, dry_run=True)))
+    if not yes and not _confirmed():
+        say("Nothing was erased. To erase without being asked, add --yes.")
+        raise typer.Exit(1)
+    say(f"Erased {library.forget(name).name}.")
+
+
+def print_people(enrolled: list[Person], unknown: int = 0) -> None:
+    header = "Person", "Appearances", "Files", "Time", "Samples"
+    rows = [(p.name, p.appearances, p.sources, timecode(p.seconds), p.samples) for p in enrolled]
+    others = [("(unknown)", unknown, "", "", "")] if unknown else []
+    if rows or others:
+        print_table(header, [*rows, *others], right=header[1:])
+    if not enrolled:
+        say("Nobody is enrolled. Add someone with `streamproc enroll NAME PHOTO`.")
+
+
+def _plan(report: ForgetReport) -> list[str]:
+    return [
+        f"This erases {report.name} from the library:",
+        f"  {counted(report.samples, 'enrolled sample')}",
+        f"  {counted(report.tracks, 'track')} with their name and {counted(report.likely_tracks, 'unclear track')} "
+        f"that may be theirs, in {counted(report.sources, 'file')}",
+        f"  {counted(report.pictures, 'picture')}, and their face in other people's pictures",
+        "Your videos, photos, exported key frames and backups stay as they are.",
+    ]
+
+
+def _confirmed() -> bool:
+    try:
+        return typer.confirm("Erase?", err=True)
+    except typer.Abort:
+        say("")
+        return False

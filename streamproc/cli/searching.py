@@ -1,0 +1,86 @@
+"""`find` and `keyframes`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from streamproc.cli.options import Data, Json, Models, Name, Since, Source, Until, library_for
+from streamproc.cli.terminal import counted, print_table, say, say_problems, short_path
+from streamproc.errors import UsageError
+from streamproc.outputs.listings import write_csv, write_json
+from streamproc.timecode import timecode
+from streamproc.types import Appearance, KeyFrameMode
+
+
+def find(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Default: everyone, the unknown too.")] = None,
+    source: Source = None,
+    since: Since = None,
+    until: Until = None,
+    json: Json = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    data: Data = None,
+    models: Models = None,
+) -> None:
+    """List appearances, in order of recording."""
+    if json and csv:
+        raise UsageError("Choose either --json or --csv.")
+    library = library_for(context, data, models)
+    found = library.find(name, source=source, since=since, until=until)
+    if json:
+        write_json(found, sys.stdout)
+    elif csv:
+        write_csv(found, sys.stdout)
+    elif found:
+        header = "Person", "Recorded", "Start", "End", "Score", "Source"
+        print_table(header, map(_row, found), right=("Start", "End", "Score"))
+    elif name or source or since or until:
+        say("No appearance matches.")
+    else:
+        say(f"The library in {library.folder} has no appearances. Add some with `streamproc index FOLDER`.")
+
+
+def keyframes(
+    context: typer.Context,
+    name: Name,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write. Nothing is overwritten.")],
+    per_view: Annotated[bool, typer.Option("--per-view", help="The best frame of each view of the head.")] = False,
+    every: Annotated[bool, typer.Option("--all", help="Every frame of every appearance.")] = False,
+    source: Source = None,
+    since: Since = None,
+    until: Until = None,
+    data: Data = None,
+    models: Models = None,
+) -> None:
+    """Write a person's best frames, and a contact sheet.
+
+    By default, the best frame of each appearance, at full resolution.
+    """
+    if per_view and every:
+        raise UsageError("Choose either --per-view or --all.")
+    mode: KeyFrameMode = "per-view" if per_view else "all" if every else "best"
+    library = library_for(context, data, models)
+    report = library.keyframes(name, out, mode=mode, source=source, since=since, until=until)
+    say_problems("Problem with", report.problems)
+    if report.frames:
+        sheets = ", ".join(sheet.name for sheet in report.contact_sheets)
+        say(f"Wrote {counted(len(report.frames), 'frame')} and {sheets} to {out}.")
+    else:
+        say(f"No appearance of {name} matches, so nothing was written.")
+    if report.problems:
+        raise typer.Exit(1)
+
+
+def _row(appearance: Appearance) -> tuple[str, ...]:
+    still = appearance.start == appearance.end
+    return (
+        appearance.person or f"({appearance.status})",
+        f"{appearance.recorded:%Y-%m-%d %H:%M}",
+        "" if still else timecode(appearance.start),
+        "" if still else timecode(appearance.end),
+        f"{appearance.score:.2f}" if appearance.person else "",
+        short_path(appearance.source),
+    )

@@ -1,0 +1,1 @@
+"""The library folder. Only this package speaks SQL."""

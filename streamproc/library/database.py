@@ -1,0 +1,138 @@
+"""Opening the library's folder: its database, its format version and its permissions."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from streamproc import settings
+from streamproc.errors import LibraryError
+
+FORMAT_VERSION = 1
+DATABASE_NAME = "library.db"
+FRAMES_NAME = "frames"
+_APPLICATION_ID = int.from_bytes(b"strp")
+
+
+class Database:
+    """An open library. The other modules of this package take it as their first argument."""
+
+    def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
+        self.folder = folder
+        self.frames = folder / FRAMES_NAME
+        self.execute = connection.execute
+        self.executemany = connection.executemany
+        self._connection = connection
+
+    def value(self, query: str, parameters: Iterable[object] = ()) -> Any:
+        """The first column of the first row, or None."""
+        row = self.execute(query, tuple(parameters)).fetchone()
+        return row and row[0]
+
+    def insert(self, table: str, **columns: object) -> int:
+        marks = ", ".join("?" * len(columns))
+        cursor = self.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", tuple(columns.values()))
+        return cursor.lastrowid or 0
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that keeps other writers out from its start, so that what it read still holds."""
+        self.execute("BEGIN IMMEDIATE")
+        with self._connection:
+            yield
+
+    def frame_path(self, track_id: int) -> Path:
+        return self.frames / f"{track_id}.jpg"
+
+    def write_frame(self, track_id: int, jpeg: bytes) -> None:
+        with open(self.frame_path(track_id), "wb", opener=_for_owner) as file:
+            file.write(jpeg)
+
+    def tidy(self) -> None:
+        """Remove the key frames of tracks that are gone, and give free pages back to the disk."""
+        with self.writing():
+            kept = {f"{track_id}.jpg" for (track_id,) in self.execute("SELECT id FROM tracks")}
+            for name in set(os.listdir(self.frames)) - kept:
+                if name.removesuffix(".jpg").isdigit():
+                    (self.frames / name).unlink()
+        # `execute` would free a single page.
+        self._connection.executescript("PRAGMA incremental_vacuum")
+
+    def purge(self) -> None:
+        """Leave nothing that was deleted in any of the library's files."""
+        self.tidy()
+        self.execute("VACUUM")
+        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise LibraryError(
+                "Erased, but another program is reading the library, so traces remain in its log. "
+                "They go when that program closes the library."
+            )
+
+
+@contextmanager
+def open_library(folder: Path, create: bool = False) -> Iterator[Database]:
+    """Without `create`, a library that does not exist reads as an empty one."""
+    file = folder / DATABASE_NAME
+    try:
+        if create and not file.exists():
+            _make_folder(folder)
+        target = file if file.exists() else ":memory:"
+        with closing(sqlite3.connect(target, settings.LIBRARY_BUSY_S, isolation_level=None)) as connection:
+            database = Database(folder, connection)
+            _prepare(database)
+            if create:
+                database.frames.mkdir(mode=0o700, exist_ok=True)
+            yield database
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise
+    except (sqlite3.DatabaseError, OSError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise LibraryError(
+            f"The library in {folder} cannot be used: {cause}. It needs a folder of yours on a local disk "
+            "with room; choose another with --data, or restore it from a backup if it is damaged."
+        ) from None
+
+
+def _make_folder(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not any(folder.iterdir()):
+        folder.chmod(0o700)
+    elif (folder / FRAMES_NAME).exists() and not (folder / DATABASE_NAME).exists():
+        raise LibraryError(f"{folder} is not a library, yet has a '{FRAMES_NAME}' folder. Choose another with --data.")
+    # SQLite gives its side files the permissions of this one.
+    (folder / DATABASE_NAME).touch(mode=0o600)
+
+
+def _prepare(database: Database) -> None:
+    if not database.value("SELECT count(*) FROM sqlite_master"):
+        _create_tables(database)
+    if database.value("PRAGMA application_id") != _APPLICATION_ID:
+        raise LibraryError(
+            f"{database.folder / DATABASE_NAME} is another program's. Choose another folder with --data."
+        )
+    if (version := database.value("PRAGMA user_version")) > FORMAT_VERSION:
+        raise LibraryError(f"The library in {database.folder} has format {version}. Upgrade streamproc to open it.")
+    for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = NORMAL"):
+        database.execute(f"PRAGMA {pragma}")
+
+
+def _create_tables(database: Database) -> None:
+    database.execute("PRAGMA auto_vacuum = INCREMENTAL")
+    try:
+        database.execute("PRAGMA journal_mode = WAL")
+    except sqlite3.OperationalError as error:
+        # This statement does not wait for a lock. Whoever holds it is running the same statement.
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+    with database.writing():
+        if not database.value("SELECT count(*) FROM sqlite_master"):
+            for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
+                database.execute(statement)
+            database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _for_owner(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)

@@ -1,0 +1,30 @@
+"""Keeping the tracks' names in step with who is enrolled. Nothing is decoded."""
+
+from collections.abc import Sequence
+
+from streamproc import settings
+from streamproc.library import crops, people, tracks
+from streamproc.library.database import Database
+from streamproc.recognition.direct import DirectRecogniser
+
+
+class Namer:
+    """Call it within the transaction that changed the tracks or the samples."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._revision = -1
+        self._recogniser = DirectRecogniser(None)
+
+    def name(self, track_ids: Sequence[int]) -> None:
+        """Decide about these tracks, whose ids ascend."""
+        # Another program may have enrolled someone since the last call.
+        if (revision := people.gallery_revision(self._db)) != self._revision:
+            self._revision, self._recogniser = revision, DirectRecogniser(crops.of_people(self._db))
+        for first in range(0, len(track_ids), settings.NAMING_BATCH):
+            batch = track_ids[first : first + settings.NAMING_BATCH]
+            if evidence := crops.of_tracks(self._db, batch[0], batch[-1]):
+                tracks.record(self._db, self._recogniser.decide(evidence).items())
+
+    def name_all(self) -> None:
+        self.name(tracks.all_ids(self._db))

@@ -1,0 +1,114 @@
+"""Who is enrolled, and from which files."""
+
+import os
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from streamproc.errors import UnknownPersonError, UsageError
+from streamproc.library.database import Database
+from streamproc.names import clean_name, name_key
+
+
+class Enrolment(NamedTuple):
+    id: int
+    name: str
+    path: Path
+    fingerprint: str
+    from_people_folder: bool
+
+
+def person_id(db: Database, name: str) -> int:
+    """Raises `UnknownPersonError`, with a suggestion if an enrolled name is close."""
+    key = name_key(clean_name(name))
+    found: int | None = db.value("SELECT id FROM people WHERE key = ?", [key])
+    if found is not None:
+        return found
+    names = dict(db.execute("SELECT key, name FROM people ORDER BY key"))
+    close = [other for other in names if key in other.split()] or get_close_matches(key, names, n=3)
+    if close:
+        hint = f"Did you mean {' or '.join(repr(names[other]) for other in close)}?"
+    else:
+        hint = "`streamproc people` lists those who are." if names else "Add people with `streamproc enroll`."
+    raise UnknownPersonError(f"Nobody named {name!r} is enrolled. {hint}")
+
+
+def name_of(db: Database, person: int) -> str:
+    return str(db.value("SELECT name FROM people WHERE id = ?", [person]))
+
+
+def sample_counts(db: Database) -> dict[str, int]:
+    """For each person, in order of name."""
+    return dict(
+        db.execute(
+            """SELECT name, count(*) FROM people JOIN enrolments ON person_id = people.id
+            JOIN crops ON enrolment_id = enrolments.id GROUP BY people.id ORDER BY key"""
+        )
+    )
+
+
+def rename(db: Database, old: str, new: str) -> None:
+    person, new = person_id(db, old), clean_name(new)
+    if db.value("SELECT 1 FROM people WHERE key = ? AND id != ?", [name_key(new), person]):
+        raise UsageError(f"Someone named {new!r} is enrolled already. Choose another name.")
+    db.execute("UPDATE people SET name = ?, key = ? WHERE id = ?", [new, name_key(new), person])
+    # The new name outranks that of a folder from which they were enrolled.
+    db.execute("UPDATE enrolments SET from_people_folder = 0 WHERE person_id = ?", [person])
+
+
+def enrolments(db: Database) -> list[Enrolment]:
+    rows = db.execute(
+        """SELECT enrolments.id, name, path, fingerprint, from_people_folder
+        FROM enrolments JOIN people ON people.id = person_id"""
+    )
+    return [Enrolment(id_, name, Path(os.fsdecode(path)), *rest) for id_, name, path, *rest in rows]
+
+
+def add_enrolment(db: Database, name: str, path: Path, fingerprint: str, from_people_folder: bool) -> int | None:
+    """None if this content is enrolled already."""
+    if db.value("SELECT 1 FROM enrolments WHERE fingerprint = ?", [fingerprint]):
+        return None
+    _raise_revision(db)
+    return db.insert(
+        "enrolments",
+        person_id=_find_or_add(db, name),
+        path=os.fsencode(path),
+        fingerprint=fingerprint,
+        from_people_folder=from_people_folder,
+    )
+
+
+def move_enrolment(db: Database, enrolment: int, name: str, path: Path) -> None:
+    db.execute(
+        "UPDATE enrolments SET person_id = ?, path = ? WHERE id = ?",
+        [_find_or_add(db, name), os.fsencode(path), enrolment],
+    )
+    _drop_people_without_samples(db)
+
+
+def remove_enrolment(db: Database, enrolment: int) -> None:
+    db.execute("DELETE FROM enrolments WHERE id = ?", [enrolment])
+    _drop_people_without_samples(db)
+
+
+def remove_person(db: Database, person: int) -> None:
+    db.execute("DELETE FROM people WHERE id = ?", [person])
+    _raise_revision(db)
+
+
+def gallery_revision(db: Database) -> int:
+    return int(db.value("SELECT gallery_revision FROM state"))
+
+
+def _find_or_add(db: Database, name: str) -> int:
+    key = name_key(name)
+    return db.value("SELECT id FROM people WHERE key = ?", [key]) or db.insert("people", name=name, key=key)
+
+
+def _drop_people_without_samples(db: Database) -> None:
+    db.execute("DELETE FROM people WHERE id NOT IN (SELECT person_id FROM enrolments)")
+    _raise_revision(db)
+
+
+def _raise_revision(db: Database) -> None:
+    db.execute("UPDATE state SET gallery_revision = gallery_revision + 1")

@@ -1,0 +1,80 @@
+"""Stored tracks, and the decisions about them."""
+
+import struct
+from collections.abc import Iterable
+
+from streamproc.geometry import Box
+from streamproc.library import crops
+from streamproc.library.database import Database
+from streamproc.recognition.decision import Decision
+from streamproc.vision.track import Picture, Track, Waypoint
+
+_WAYPOINT = struct.Struct("<5d")
+
+
+def add(db: Database, source: int, track: Track) -> int:
+    best = track.best
+    x, y, width, height = best.face.box.intersection(Box(0, 0, *track.picture.frame_size)).rounded()
+    track_id = db.insert(
+        "tracks",
+        source_id=source,
+        start=track.start,
+        end=track.end,
+        key_time=best.time,
+        key_x=x,
+        key_y=y,
+        key_width=width,
+        key_height=height,
+        key_yaw=best.yaw,
+        key_quality=best.quality,
+        frame_width=track.picture.frame_size[0],
+        frame_height=track.picture.frame_size[1],
+        path=b"".join(_WAYPOINT.pack(time, *box) for time, box in track.path),
+    )
+    crops.add(db, "track_id", track_id, track.crops)
+    db.write_frame(track_id, track.picture.jpeg)
+    return track_id
+
+
+def load(db: Database, track: int) -> Track:
+    start, end, path, width, height = db.execute(
+        "SELECT start, end, path, frame_width, frame_height FROM tracks WHERE id = ?", [track]
+    ).fetchone()
+    frame = db.frame_path(track)
+    # A key frame that the user deleted is no reason to lose the track.
+    picture = Picture(frame.read_bytes() if frame.exists() else b"", (width, height))
+    return Track(start, end, unpack_path(path), crops.of_track(db, track), picture)
+
+
+def replace_pictures(db: Database, track_id: int, track: Track) -> None:
+    db.execute("DELETE FROM crops WHERE track_id = ?", [track_id])
+    crops.add(db, "track_id", track_id, track.crops)
+    db.write_frame(track_id, track.picture.jpeg)
+
+
+def remove(db: Database, track_ids: Iterable[int]) -> None:
+    """Their key frames go at the next `Database.tidy`, so that a rollback loses none."""
+    db.executemany("DELETE FROM tracks WHERE id = ?", [(track,) for track in track_ids])
+
+
+def during(db: Database, source: int, start: float, end: float) -> list[int]:
+    rows = db.execute(
+        "SELECT id FROM tracks WHERE source_id = ? AND start <= ? AND end >= ? ORDER BY start, key_x",
+        [source, end, start],
+    )
+    return [track for (track,) in rows]
+
+
+def all_ids(db: Database) -> list[int]:
+    return [track for (track,) in db.execute("SELECT id FROM tracks ORDER BY id")]
+
+
+def record(db: Database, decisions: Iterable[tuple[int, Decision]]) -> None:
+    db.executemany(
+        "UPDATE tracks SET status = ?, person_id = ?, score = ?, threshold = ? WHERE id = ?",
+        [(*decision, track) for track, decision in decisions],
+    )
+
+
+def unpack_path(stored: bytes) -> list[Waypoint]:
+    return [Waypoint(time, Box(*box)) for time, *box in _WAYPOINT.iter_unpack(stored)]

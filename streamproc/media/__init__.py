@@ -1,0 +1,1 @@
+"""Files and photos in; upright, timed frames out."""

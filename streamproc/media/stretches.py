@@ -1,0 +1,114 @@
+"""Dividing a video into stretches that can be decoded apart."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import av
+from av.container import InputContainer
+
+from streamproc import settings
+from streamproc.media.container import has_loose_timestamps, open_video, origin
+from streamproc.media.dates import date_in_video
+
+
+class Stretch(NamedTuple):
+    """From one of the codec's key frames to another, both included, in seconds.
+
+    None is the file's start or end. Neighbours share a frame, on which their tracks are joined.
+    """
+
+    start: float | None = None
+    end: float | None = None
+
+
+class Layout(NamedTuple):
+    """What is known of a source before it is decoded."""
+
+    duration: float
+    recorded: float | None
+    """Unix time, if the file's metadata holds it."""
+    stretches: tuple[Stretch, ...] = (Stretch(),)
+
+    def length_of(self, stretch: Stretch) -> float:
+        return (stretch.end or self.duration) - (stretch.start or 0)
+
+
+def video_layout(path: Path) -> Layout:
+    """The boundaries depend on the file alone, so results do not vary with the number of cores."""
+    with open_video(path) as (container, stream):
+        duration = (container.duration or 0) / av.time_base
+        if has_loose_timestamps(container) or not duration:
+            duration, key_times = _read_through(container, stream)
+        else:
+            key_times = list(_seek_through(container, stream, duration))
+        edges: list[float] = []
+        for time in key_times:
+            if (edges[-1] if edges else 0) + settings.STRETCH_S * 0.75 <= time <= duration - settings.STRETCH_S / 4:
+                edges.append(time)
+        stretches = tuple(map(Stretch, [None, *edges], [*edges, None]))
+        return Layout(duration, date_in_video(container.metadata), stretches)
+
+
+def is_seekable(path: Path) -> bool:
+    """Whether the file's own timestamps are the times that its frames are given."""
+    status = path.stat()
+    return _is_seekable(path, status.st_size, status.st_mtime_ns)
+
+
+@lru_cache(32)
+def _is_seekable(path: Path, _size: int, _modified_ns: int) -> bool:
+    with open_video(path) as (container, stream):
+        return not has_loose_timestamps(container) or bool(_read_through(container, stream)[1])
+
+
+def packet_time(packet: "av.Packet[Any]", container: InputContainer) -> float | None:
+    if packet.pts is None or packet.time_base is None:
+        return None
+    return float(packet.pts * packet.time_base) - origin(container)
+
+
+def seek(container: InputContainer, stream: av.VideoStream, time: float) -> None:
+    """Go to the key frame at or before `time`, or near it where the format has no index."""
+    container.seek(round((time + origin(container)) / (stream.time_base or 1)), stream=stream)
+
+
+def _seek_through(container: InputContainer, stream: av.VideoStream, duration: float) -> Iterator[float]:
+    """The times of key frames about a stretch apart, found without reading what lies between."""
+    for target in count(settings.STRETCH_S, settings.STRETCH_S):
+        if target >= min(duration, settings.MAX_SEEKABLE_S):
+            return
+        try:
+            seek(container, stream, target)
+            packet = next(container.demux(stream), None)
+        except av.FFmpegError:
+            return  # The rest is one stretch, whose reader reports any damage.
+        if packet is None or (time := packet_time(packet, container)) is None:
+            return
+        if packet.is_keyframe and not packet.is_corrupt:
+            yield time
+
+
+def _read_through(container: InputContainer, stream: av.VideoStream) -> tuple[float, list[float]]:
+    """The duration and every key frame's time; no times if the timestamps cannot be trusted."""
+    key_times, previous, packets, steady = [], 0.0, 0, True
+    try:
+        for packet in container.demux(stream):
+            packets += bool(packet.size)
+            if (time := packet_time(packet, container)) is not None:
+                steady &= not is_jump(previous, time)
+                previous = time
+                if packet.is_keyframe:
+                    key_times.append(time)
+    except av.FFmpegError:
+        steady = False
+    if steady and key_times:
+        return previous, key_times
+    return packets / float(stream.guessed_rate or settings.ASSUMED_FRAME_RATE), []
+
+
+def is_jump(previous: float, time: float) -> bool:
+    """Whether a loose timestamp has left the timeline, as where two recordings were concatenated."""
+    return not -settings.MAX_STEP_BACK_S < time - previous < settings.MAX_STEP_FORWARD_S

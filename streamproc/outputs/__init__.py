@@ -1,0 +1,1 @@
+"""What leaves the library as files: key frames, contact sheets, JSON and CSV."""

@@ -1,0 +1,158 @@
+"""Writing a person's key frames, read from their sources at full resolution."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from streamproc import settings
+from streamproc.errors import MediaError, unreadable
+from streamproc.geometry import Box
+from streamproc.library import appearances, crops
+from streamproc.library.database import Database
+from streamproc.media.discovery import is_photo
+from streamproc.media.frame import Frame
+from streamproc.media.identity import fingerprint
+from streamproc.media.jpeg import from_jpeg, to_jpeg
+from streamproc.media.photo import read_photo
+from streamproc.media.stretches import Stretch, is_seekable
+from streamproc.media.video import SAME_TIME_S, VideoReader
+from streamproc.outputs.contact_sheet import Tile, contact_sheets
+from streamproc.outputs.files import file_stem, write_new
+from streamproc.timecode import timecode
+from streamproc.types import Appearance, KeyFrameMode, KeyFrameReport, Problem
+from streamproc.vision.crop import Crop
+
+
+class _Pick(NamedTuple):
+    """A moment to write, or with `whole`, all of its appearance."""
+
+    appearance: Appearance
+    fingerprint: str
+    time: float
+    box: Box
+    stored: Path | Crop
+    """What stands in when the source cannot be read."""
+    view: int | None = None
+    whole: bool = False
+
+
+@dataclass
+class _Written:
+    frames: list[Path] = field(default_factory=list)
+    tile: Tile | None = None
+    problem: Problem | None = None
+
+
+def write_key_frames(db: Database, found: list[Appearance], mode: KeyFrameMode, out: Path) -> KeyFrameReport:
+    found = _one_of_each(found)
+    picks = _best_of_each_view(db, found) if mode == "per-view" else [_best(db, a, mode == "all") for a in found]
+    report = KeyFrameReport()
+    tiles: list[Tile] = []
+
+    def write_sheets() -> None:
+        for sheet in contact_sheets(tiles):
+            report.contact_sheets.append(write_new(out, "contact-sheet", ".jpg", to_jpeg(sheet, 90)))
+        tiles.clear()
+
+    # Decoding and encoding release the interpreter's lock.
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, settings.KEY_FRAME_THREADS)) as threads:
+        for written in threads.map(partial(_write, out), picks):
+            report.frames += written.frames
+            tiles += [written.tile] if written.tile else []
+            if written.problem and written.problem not in report.problems:
+                report.problems.append(written.problem)
+            if len(tiles) == settings.TILES_PER_SHEET:
+                write_sheets()
+    write_sheets()
+    return report
+
+
+def _one_of_each(found: list[Appearance]) -> list[Appearance]:
+    """Among copies of a file, one that is still there."""
+    chosen: dict[int, Appearance] = {}
+    for appearance in found:
+        if appearance.id not in chosen or not os.path.exists(chosen[appearance.id].source):
+            chosen[appearance.id] = appearance
+    return list(chosen.values())
+
+
+def _best(db: Database, appearance: Appearance, whole: bool) -> _Pick:
+    key = appearance.key_frame
+    return _Pick(appearance, appearances.fingerprint_of(db, appearance), key.time, key.box, key.path, whole=whole)
+
+
+def _best_of_each_view(db: Database, found: list[Appearance]) -> list[_Pick]:
+    best: dict[int, tuple[Crop, Appearance]] = {}
+    for appearance in found:
+        for crop in (c for track in appearances.track_ids_of(db, appearance) for c in crops.of_track(db, track)):
+            view = round(crop.yaw / settings.VIEW_DEGREES) * settings.VIEW_DEGREES
+            if view not in best or crop.quality > best[view][0].quality:
+                best[view] = crop, appearance
+    return [
+        _Pick(appearance, appearances.fingerprint_of(db, appearance), crop.time, crop.face.box, crop, view)
+        for view, (crop, appearance) in sorted(best.items())
+    ]
+
+
+def _write(out: Path, pick: _Pick) -> _Written:
+    written = _Written()
+    try:
+        for frame in _frames(pick):
+            jpeg = to_jpeg(frame.image(), settings.WRITTEN_JPEG_QUALITY)
+            written.frames.append(write_new(out, _stem(pick, frame.time), ".jpg", jpeg))
+            if not written.tile and frame.time >= pick.time - SAME_TIME_S:
+                written.tile = Tile.of(frame, pick.box, _caption(pick))
+        if not written.frames:
+            raise MediaError("the frame can no longer be decoded")
+    except (MediaError, OSError) as error:
+        cause = unreadable(error) if isinstance(error, OSError) else error
+        written.problem = Problem(pick.appearance.source, f"{cause}; the library's small pictures stand in")
+        _write_stored(out, pick, written)
+    return written
+
+
+def _frames(pick: _Pick) -> Iterator[Frame]:
+    source = pick.appearance.source
+    if fingerprint(source) != pick.fingerprint:
+        raise MediaError("it has changed; index it again")
+    if is_photo(source):
+        yield read_photo(source)[0]
+        return
+    start, end = (pick.appearance.start, pick.appearance.end) if pick.whole else (pick.time, pick.time)
+    for frame in VideoReader(source, Stretch(start, end), is_seekable(source)):
+        if frame.time < end - SAME_TIME_S or frame.time <= pick.time + SAME_TIME_S:
+            yield frame
+
+
+def _write_stored(out: Path, pick: _Pick, written: _Written) -> None:
+    if isinstance(pick.stored, Crop):
+        jpeg, (image, face) = pick.stored.jpeg, pick.stored.picture()
+        box = face.box
+    else:
+        jpeg = pick.stored.read_bytes()
+        image = from_jpeg(jpeg)
+        box = Box(*(length * image.shape[1] / pick.appearance.key_frame.frame_size[0] for length in pick.box))
+    written.frames.append(write_new(out, f"{_stem(pick, pick.time)}_small", ".jpg", jpeg))
+    written.tile = Tile.of(Frame.of(image), box, _caption(pick))
+
+
+def _stem(pick: _Pick, time: float) -> str:
+    """Such as `2019-07-14_picnic_0h01m02.500s`, which sorts by date."""
+    appearance = pick.appearance
+    day = (appearance.recorded - timedelta(seconds=appearance.start)).date()
+    minutes, milliseconds = divmod(round(time * 1000), 60_000)
+    moment = "" if is_photo(appearance.source) else f"_{minutes // 60}h{minutes % 60:02}m{milliseconds / 1000:06.3f}s"
+    view = "" if pick.view is None else f"yaw{pick.view:+03}_"
+    return f"{view}{day}_{file_stem(appearance.source.stem)}{moment}"
+
+
+def _caption(pick: _Pick) -> tuple[str, str]:
+    appearance = pick.appearance
+    moment = "photo" if is_photo(appearance.source) else timecode(pick.time)
+    view = "" if pick.view is None else f"  yaw {pick.view:+}"
+    return file_stem(appearance.source.name), f"{appearance.recorded:%Y-%m-%d}  {moment}{view}"

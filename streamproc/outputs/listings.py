@@ -1,0 +1,57 @@
+"""Appearances and people as JSON and CSV. docs/commands.md documents the fields."""
+
+import csv
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import TextIO
+
+from streamproc.types import Appearance, Person
+
+_CSV_COLUMNS = "id person source start end score status candidate recorded key_time key_yaw key_path".split()
+
+
+def write_json(items: Iterable[Appearance | Person], out: TextIO) -> None:
+    """A list, with one item to a line."""
+    records = (_record(item) if isinstance(item, Appearance) else asdict(item) for item in items)
+    out.write("[" + ",\n ".join(json.dumps(record, ensure_ascii=False) for record in records) + "]\n")
+
+
+def write_csv(appearances: Iterable[Appearance], out: TextIO) -> None:
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(_CSV_COLUMNS)
+    for appearance in appearances:
+        record = _record(appearance) | {f"key_{name}": value for name, value in _key_frame(appearance).items()}
+        writer.writerow(_as_text(record[column]) for column in _CSV_COLUMNS)
+
+
+def _record(appearance: Appearance) -> dict[str, object]:
+    return {
+        "id": appearance.id,
+        "person": appearance.person,
+        "source": str(appearance.source),
+        "start": round(appearance.start, 3),
+        "end": round(appearance.end, 3),
+        "score": round(appearance.score, 3),
+        "status": appearance.status,
+        "candidate": appearance.candidate,
+        "recorded": appearance.recorded.isoformat(timespec="seconds"),
+        "key_frame": _key_frame(appearance),
+    }
+
+
+def _key_frame(appearance: Appearance) -> dict[str, object]:
+    key = appearance.key_frame
+    return {
+        "time": round(key.time, 3),
+        "box": key.box,
+        "yaw": round(key.yaw, 1),
+        "quality": round(key.quality, 3),
+        "frame_size": key.frame_size,
+        "path": str(key.path),
+    }
+
+
+def _as_text(value: object) -> object:
+    """Spreadsheets run a cell that starts like a formula, unless an apostrophe leads it."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value

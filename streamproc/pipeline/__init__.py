@@ -1,0 +1,1 @@
+"""Indexing and enrolment: the jobs, the processes that run them, and their bookkeeping."""

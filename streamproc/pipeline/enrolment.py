@@ -1,0 +1,173 @@
+"""Learning people from photos and clips."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from streamproc.errors import MediaError
+from streamproc.library import crops, erasures, people
+from streamproc.library.database import Database
+from streamproc.library.naming import Namer
+from streamproc.library.people import Enrolment
+from streamproc.media.discovery import MediaFile
+from streamproc.media.identity import fingerprint
+from streamproc.names import name_key
+from streamproc.pipeline import jobs
+from streamproc.pipeline.pool import Pool
+from streamproc.pipeline.subject import samples_of_subject
+from streamproc.types import EnrollReport, Problem
+from streamproc.vision.crop import Crop
+from streamproc.vision.track import Track
+
+
+class _Offer(NamedTuple):
+    """A file that is said to show someone."""
+
+    name: str
+    file: MediaFile
+    fingerprint: str
+
+
+class Enroller:
+    """With `from_people_folder`, the offers are the whole of a folder that has the last word.
+
+    A photo that the user has replaced there, or moved to another name, then takes effect.
+    """
+
+    def __init__(self, db: Database, pool: Pool, from_people_folder: bool = False) -> None:
+        self._db, self._pool, self._from_folder = db, pool, from_people_folder
+        self._samples: dict[_Offer, list[Crop]] = {}
+        self.report = EnrollReport()
+
+    def run(self, found: Iterable[tuple[str, MediaFile | Problem]]) -> EnrollReport:
+        offers = self._offers(found)
+        enrolled = {enrolment.fingerprint: enrolment for enrolment in people.enrolments(self._db)}
+        moves, accepted = [], []
+        for offer in offers:
+            earlier = enrolled.get(offer.fingerprint)
+            if earlier is None:
+                self._pool.wait_for_room()
+                self._learn(offer)
+            elif self._from_folder and earlier.from_people_folder:
+                if (name_key(earlier.name), earlier.path) != (name_key(offer.name), offer.file.path):
+                    moves.append((earlier, offer))
+                self.report.unchanged += 1
+            elif name_key(earlier.name) == name_key(offer.name) or (
+                self._from_folder and earlier.path == offer.file.path
+            ):
+                self.report.unchanged += 1
+            else:
+                remedy = "use another photo, or correct the name with `streamproc people rename`"
+                self._refuse(offer, f"it is enrolled already, as {earlier.name!r}; {remedy}")
+                continue
+            accepted.append(offer)
+        self._pool.wait_for_all()
+        usable = [offer for offer in accepted if offer.fingerprint in enrolled or offer in self._samples]
+        self._store(usable, moves, list(enrolled.values()))
+        self.report.refused.sort()
+        return self.report
+
+    def _offers(self, found: Iterable[tuple[str, MediaFile | Problem]]) -> list[_Offer]:
+        """One for each content. A file that is offered under two names says nothing of either."""
+        by_content: dict[str, list[_Offer]] = {}
+        for name, file in found:
+            if isinstance(file, Problem):
+                self.report.refused.append(file)
+                continue
+            try:
+                offer = _Offer(name, file, fingerprint(file.path))
+            except OSError as error:
+                self.report.refused.append(Problem.of(file.path, error))
+            else:
+                by_content.setdefault(offer.fingerprint, []).append(offer)
+        offers = []
+        for same in by_content.values():
+            if len({name_key(offer.name) for offer in same}) == 1:
+                offers.append(same[0])
+                continue
+            names = " and ".join(sorted({repr(offer.name) for offer in same}))
+            for offer in same:
+                self._refuse(
+                    offer, f"the same file is given for {names}; crop a copy for each, or remove the wrong one"
+                )
+        return offers
+
+    def _learn(self, offer: _Offer) -> None:
+        outcomes: list[jobs.Scan | str] = []
+
+        def scanned(expected: int, outcome: jobs.Scan | str) -> None:
+            outcomes.append(outcome)
+            if len(outcomes) == expected:
+                self._choose_samples(offer, outcomes)
+
+        def surveyed(survey: jobs.Survey) -> None:
+            layout = survey.layout
+            on_end = partial(scanned, len(layout.stretches))
+            for stretch in layout.stretches:
+                self._pool.submit(jobs.scan, (path, stretch), jobs.scan_timeout(layout, stretch), on_end, on_end)
+
+        path = offer.file.path
+        self._pool.submit(jobs.survey, (path,), jobs.survey_timeout(offer.file.size), surveyed, partial(scanned, 1))
+
+    def _choose_samples(self, offer: _Offer, outcomes: list[jobs.Scan | str]) -> None:
+        tracks: list[Track] = []
+        try:
+            for outcome in outcomes:
+                if isinstance(outcome, str):
+                    raise MediaError(outcome)
+                if outcome.problem and offer.file.is_photo:
+                    raise MediaError(f"{outcome.problem}; copy it again from the original")
+                tracks += outcome.tracks
+            self._samples[offer] = samples_of_subject(tracks)
+        except MediaError as error:
+            self._refuse(offer, str(error))
+
+    def _store(self, usable: list[_Offer], moves: list[tuple[Enrolment, _Offer]], earlier: list[Enrolment]) -> None:
+        db = self._db
+        with db.writing():
+            revision = people.gallery_revision(db)
+            for offer in usable:
+                if offer in self._samples:
+                    self._add(offer)
+            for enrolment, offer in moves:
+                people.move_enrolment(db, enrolment.id, offer.name, offer.file.path)
+                if name_key(enrolment.name) != name_key(offer.name):
+                    self.report.notes.append(
+                        f"{offer.file.path} now counts for {offer.name!r}, not {enrolment.name!r}."
+                    )
+            for enrolment in _withdrawn(earlier, usable) if self._from_folder else []:
+                people.remove_enrolment(db, enrolment.id)
+                self.report.notes.append(f"{enrolment.path} was removed or replaced: what it taught is dropped.")
+            if people.gallery_revision(db) != revision:
+                Namer(db).name_all()
+
+    def _add(self, offer: _Offer) -> None:
+        db = self._db
+        # Checked here too, since `forget` may have run while the file was read.
+        if self._from_folder and erasures.is_forgotten(db, offer.name):
+            return
+        if sources := erasures.revoke(db, offer.name):
+            self.report.notes.append(
+                f"{offer.name!r} had been forgotten. Run `streamproc index` to find them again in {sources} file(s)."
+            )
+        enrolment = people.add_enrolment(db, offer.name, offer.file.path, offer.fingerprint, self._from_folder)
+        if enrolment is not None:
+            crops.add(db, "enrolment_id", enrolment, self._samples[offer])
+            self.report.enrolled.append((offer.name, offer.file.path))
+
+    def _refuse(self, offer: _Offer, cause: str) -> None:
+        self.report.refused.append(Problem(offer.file.path, cause))
+
+
+def _withdrawn(earlier: list[Enrolment], usable: list[_Offer]) -> list[Enrolment]:
+    """Files that have left the folder of a person who still has others there."""
+    contents = {offer.fingerprint for offer in usable}
+    folders: set[tuple[str, Path]] = {(name_key(offer.name), offer.file.path.parent) for offer in usable}
+    return [
+        enrolment
+        for enrolment in earlier
+        if enrolment.from_people_folder
+        and enrolment.fingerprint not in contents
+        and (name_key(enrolment.name), enrolment.path.parent) in folders
+    ]

@@ -1,0 +1,73 @@
+"""The work that runs in child processes. Jobs take and give plain data, and never open the library."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from streamproc import settings
+from streamproc.media.discovery import is_photo
+from streamproc.media.identity import checksum
+from streamproc.media.photo import photo_date, read_photo
+from streamproc.media.stretches import Layout, Stretch, video_layout
+from streamproc.media.video import VideoReader
+from streamproc.vision.search import FaceSearch
+from streamproc.vision.still import crops_in
+from streamproc.vision.track import Picture, Track
+from streamproc.vision.tracker import Tracker
+
+if TYPE_CHECKING:
+    from streamproc.recognition.sface import SFace
+
+
+class Survey(NamedTuple):
+    layout: Layout
+    checksum: str
+
+
+class Scan(NamedTuple):
+    tracks: list[Track]
+    seconds: float
+    """The length of the video that was decoded."""
+    problem: str | None
+
+
+def survey(_models: Path, path: Path) -> Survey:
+    """Learn what a file is and how it divides, without decoding it."""
+    layout = Layout(0.0, photo_date(path)) if is_photo(path) else video_layout(path)
+    return Survey(layout, checksum(path))
+
+
+def scan(models: Path, path: Path, stretch: Stretch) -> Scan:
+    """Find, follow and describe the faces in one stretch of a file."""
+    search, sface = networks(models)
+    if is_photo(path):
+        photo, problem = read_photo(path)
+        crops = [replace(crop, descriptor=sface(crop, thorough=True)) for crop in crops_in(photo, search)]
+        picture = Picture.of(photo)
+        return Scan([Track.of_still(crop, picture) for crop in crops], 0.0, problem)
+
+    reader, tracker = VideoReader(path, stretch, quick=True), Tracker(search, sface)
+    tracks = [track for frame in reader for track in tracker.update(frame)]
+    end = min(reader.end, stretch.end or reader.end)
+    # A face that first shows in the last frame belongs to the next stretch, which begins there.
+    tracks += [track for track in tracker.finish(end) if track.path[0].time != stretch.end]
+    return Scan(tracks, max(0.0, end - (stretch.start or 0)), reader.problem)
+
+
+def survey_timeout(size: int) -> float:
+    return settings.JOB_TIMEOUT_S + size / settings.JOB_TIMEOUT_BYTES_PER_S
+
+
+def scan_timeout(layout: Layout, stretch: Stretch) -> float:
+    seconds = min(layout.length_of(stretch), settings.MAX_SEEKABLE_S)
+    return settings.JOB_TIMEOUT_S + seconds * settings.JOB_TIMEOUT_PER_VIDEO_S
+
+
+@cache
+def networks(models: Path) -> "tuple[FaceSearch, SFace]":
+    """Loaded once in each process that scans, and in no other."""
+    from streamproc.recognition.sface import SFace
+    from streamproc.vision.yunet import YuNet
+
+    return FaceSearch(YuNet(models)), SFace(models)

@@ -1,0 +1,100 @@
+"""Running jobs in child processes, so that a decoder that crashes or hangs costs one job."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import Future
+from queue import SimpleQueue
+from typing import Any, NamedTuple, Self, TypeVar
+
+from streamproc.errors import MediaError, StreamprocError, unreadable
+
+Result = TypeVar("Result")
+
+
+class _Handlers(NamedTuple):
+    on_result: Callable[[Any], None]
+    on_failure: Callable[[str], None]
+
+
+class Pool:
+    """One process to a core, started by the first job. Handlers run in the caller's thread."""
+
+    def __init__(self, processes: int | None, before_start: Callable[[], object]) -> None:
+        """`before_start` may raise, and gives what every job gets as its first argument."""
+        self._processes, self._before_start = processes, before_start
+        self._pool: Any = None
+        self._context: object = None
+        self._pending: dict[Future[Any], _Handlers] = {}
+        self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.stop()
+            self._pool.join()
+
+    def submit(
+        self,
+        job: Callable[..., Result],
+        arguments: tuple[object, ...],
+        timeout: float,
+        on_result: Callable[[Result], None],
+        on_failure: Callable[[str], None],
+    ) -> None:
+        if not self._pool:
+            self._start()
+        future = self._pool.schedule(job, (self._context, *arguments), timeout=timeout)
+        self._pending[future] = _Handlers(on_result, on_failure)
+        future.add_done_callback(self._finished.put)
+
+    def wait_for_room(self) -> None:
+        """Handle results until few jobs are queued: enough that no process has to wait."""
+        while len(self._pending) >= 3 * (self._processes or 1):
+            self._handle_next()
+
+    def wait_for_all(self) -> None:
+        while self._pending:
+            self._handle_next()
+
+    def _start(self) -> None:
+        import loky.backend
+        import pebble
+
+        self._context = self._before_start()
+        self._processes = self._processes or loky.cpu_count()
+        # Unlike "spawn", loky does not run the user's script again in each child.
+        context = loky.backend.get_context("loky")
+        self._pool = pebble.ProcessPool(self._processes, initializer=_use_one_thread, context=context)
+
+    def _handle_next(self) -> None:
+        future = self._finished.get()
+        handlers = self._pending.pop(future)
+        if (error := future.exception()) is None:
+            handlers.on_result(future.result())
+        else:
+            handlers.on_failure(_cause(error))
+
+
+def _cause(error: BaseException) -> str:
+    from concurrent.futures.process import BrokenProcessPool
+
+    from pebble import ProcessExpired
+
+    if isinstance(error, MediaError):
+        return str(error)
+    if isinstance(error, TimeoutError):
+        return "reading it took too long and was stopped; if the machine was asleep or busy, run again"
+    if isinstance(error, ProcessExpired):
+        return f"the process that read it died (exit code {error.exitcode}); if memory is short, lower --jobs"
+    if isinstance(error, BrokenProcessPool):
+        raise StreamprocError("The worker processes have died. Run again; if memory is short, lower --jobs.")
+    if isinstance(error, OSError):
+        return unreadable(error)
+    return f"reading it failed ({type(error).__name__}: {error}); please report this"
+
+
+def _use_one_thread() -> None:
+    # Set before NumPy and OpenCV load, which the first job brings about.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")

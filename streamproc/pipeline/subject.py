@@ -1,0 +1,49 @@
+"""Choosing whose face an enrolment photo or clip is meant to show."""
+
+from collections.abc import Sequence
+
+from streamproc import settings
+from streamproc.errors import MediaError
+from streamproc.vision.crop import Crop, best_spread, similarity
+from streamproc.vision.track import Track
+
+
+def samples_of_subject(tracks: Sequence[Track]) -> list[Crop]:
+    """The best crops of the one person who stands out. Raises `MediaError` if nobody does."""
+    if not tracks:
+        raise MediaError("no face was found in it; use one in which the face is upright, larger and sharper")
+    subject, *others = sorted(_by_person(tracks), key=_prominence, reverse=True)
+    if others and _prominence(subject) < settings.SUBJECT_PROMINENCE * _prominence(others[0]):
+        raise MediaError(
+            f"it shows {1 + len(others)} faces and none is clearly the subject; crop or trim it to the one person"
+        )
+    crops = [crop for track in subject for crop in track.crops if crop.face.box.size >= settings.SMALLEST_SAMPLE_PX]
+    if not crops:
+        raise MediaError(
+            f"the face in it is under {settings.SMALLEST_SAMPLE_PX} pixels, too small to learn from; use a closer one"
+        )
+    least = settings.SAMPLE_QUALITY_SHARE * max(crop.quality for crop in crops)
+    return best_spread([crop for crop in crops if crop.quality >= least], settings.SAMPLES_PER_CLIP)
+
+
+def _by_person(tracks: Sequence[Track]) -> list[list[Track]]:
+    people: list[list[Track]] = []
+    for track in sorted(tracks, key=lambda track: -track.best.quality):
+        same = next((person for person in people if _belongs(track, person)), None)
+        if same:
+            same.append(track)
+        else:
+            people.append([track])
+    return people
+
+
+def _belongs(track: Track, person: list[Track]) -> bool:
+    # Two faces seen at once are two people.
+    if any(other.start < track.best.time < other.end or other.start == track.start for other in person):
+        return False
+    return similarity(track.best, person[0].crops) >= settings.SUBJECT_SIMILARITY
+
+
+def _prominence(person: list[Track]) -> float:
+    """The face's area, summed over time."""
+    return sum(track.best.face.box.area * max(track.end - track.start, settings.FRAME_SPACING_S) for track in person)

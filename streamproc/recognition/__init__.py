@@ -1,0 +1,1 @@
+"""From a track's descriptors to a name, or to none."""

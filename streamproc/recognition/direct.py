@@ -1,0 +1,35 @@
+"""The `direct` method: the cosine between a track's pooled descriptor and a person's samples."""
+
+import numpy as np
+
+from streamproc import settings
+from streamproc.recognition.decision import Decision, decide, decide_without_people
+from streamproc.recognition.evidence import Evidence, unit
+from streamproc.vision.face import Floats
+
+
+class DirectRecogniser:
+    def __init__(self, samples: Evidence | None) -> None:
+        self._samples = samples
+
+    def decide(self, crops: Evidence) -> dict[int, Decision]:
+        """A decision for each track that owns some of the crops."""
+        tracks = crops.pooled()
+        if self._samples is None:
+            decisions = decide_without_people(tracks)
+        else:
+            decisions = decide(scores(tracks.descriptors, self._samples), tracks, self._samples.pooled())
+        return dict(zip(tracks.owners.tolist(), decisions, strict=True))
+
+
+def scores(probes: Floats, samples: Evidence) -> Floats:
+    """(probes, people): the cosine to each person's pooled samples, or to their nearest sample.
+
+    Pooling is best for photos of one age; the nearest sample finds the child among the adult's
+    photos. It is discounted, since more samples give a stranger more chances.
+    """
+    people = samples.pooled()
+    nearest = np.maximum.reduceat(probes @ unit(samples.descriptors).T, samples.group_starts, axis=1)
+    discounted = nearest - settings.DISCOUNT_PER_LOG_SAMPLES * np.log(people.counts)
+    best: Floats = np.maximum(probes @ people.descriptors.T, discounted)
+    return best

@@ -1,0 +1,169 @@
+"""Every tunable number, with its unit and its reason. docs/how-it-works.md gives the methods."""
+
+SCAN_VERSION = 1
+"""Raise this when a change makes scanning better: `index` then reads old files again."""
+
+# Limits
+
+MAX_PHOTO_PIXELS = 150_000_000
+"""Above phones' 108-megapixel modes and panoramas; such a photo takes about 1 GB to read."""
+MAX_VIDEO_PIXELS = 8192 * 8192
+MAX_SEEKABLE_S = 7 * 24 * 3600
+"""A longer duration is a damaged header; past it, a file is one stretch."""
+MAX_NAME_LENGTH = 200
+DOWNLOAD_TIMEOUT_S = 5
+LIBRARY_BUSY_S = 120
+"""How long to wait for another program that is writing to the library."""
+JOB_TIMEOUT_S = 120
+JOB_TIMEOUT_PER_VIDEO_S = 15
+"""A job that takes longer than the first, plus this for each second of its video, has hung."""
+JOB_TIMEOUT_BYTES_PER_S = 1_000_000
+"""The slowest disk that is not taken for a hung one."""
+
+# Reading
+
+FINGERPRINT_BLOCKS, FINGERPRINT_BLOCK_BYTES = 8, 16_384
+STRETCH_S = 20.0
+"""The unit of parallel work and of resuming. Each costs a close scan and a few crops."""
+SEEK_LEADS_S = (0.0, 2.0, 15.0, 120.0)
+"""How far before a wanted time to seek, in turn, until a key frame lies between."""
+FRAME_SPACING_S = 0.06
+"""The tracker gets frames at least this far apart, which bounds the error of a start or an end."""
+SKIP_FRAMES_FROM_RATE = 20
+"""Frames a second from which the decoder skips frames that no other depends on."""
+UNFILTERED_FROM_PIXELS, UNFILTERED_FROM_BITS_PER_PIXEL = 1_500_000, 0.02
+"""From this size and bit rate on, the decoder skips its deblocking filter while scanning."""
+ASSUMED_FRAME_RATE = 25
+"""For raw streams that state none, as FFmpeg does."""
+MAX_STEP_BACK_S, MAX_STEP_FORWARD_S = 1.0, 10.0
+"""Between packets of a broadcast format. More is a new recording, not reordering or a pause."""
+TRUNCATED_BY_S = 1.0
+"""A file that ends this much before its stated duration is cut off."""
+
+# Detection. Scores are YuNet's: real faces mostly pass 0.85, and bottles reach 0.62.
+
+SCAN_PX, SCAN_INTERVAL_S = 640, 0.35
+"""The whole frame is scanned at this size, this often, if it has changed: twice in a 0.8 s visit."""
+CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1280, 7.0
+"""And at this size, changed or not, for faces under a sixtieth of its length."""
+PHOTO_SCAN_PX = 1280
+CLOSE_UP_MARGIN = 1.25
+WINDOW_PX, WINDOW_FACES = 96, 2.0
+"""A known face is found again in a window of this many pixels, this many faces wide."""
+TIGHT_WINDOW_FACES = 1.4
+CLOSE_WINDOW_PX = 160
+"""The window that gives a crop its landmarks."""
+SMALLEST_FACE_PX = 14
+PROPOSAL_SCORE = 0.4
+"""In a scan, where small faces score low; a window then judges the proposal."""
+FOLLOW_SCORE = 0.5
+NEW_FACE_SCORE = 0.65
+CROP_SCORE = 0.7
+SURE_SCORE = 0.82
+"""A track or a photo's face is kept only if one of its crops scores this."""
+SAME_FACE_IOU = 0.3
+SAME_FACE_COVER = 0.6
+
+# Tracking. Distances are in sizes of the face.
+
+LOOK_INTERVAL_S = 0.19
+HELD_S, HELD_BYTES, LEAST_HELD_FRAMES = 1.0, 64_000_000, 4
+"""How many past frames are held, to follow a new face backwards."""
+REACH_FACES, FAR_REACH_FACES = 0.8, 2.5
+"""From where it was expected, a face may move the first unquestioned, and the second if it matches."""
+CROSSING_FACES = 0.4
+"""A face is contested if a second track is no more than this further from it than the nearest."""
+MAX_GROWTH = 1.6
+COAST_S = 0.5
+"""How long a lost face is expected to keep its speed."""
+LONGEST_LOSS_S = 1.25
+SUDDEN_CHANGE = 0.3
+"""One minus the likeness of a face's successive looks, above which descriptors must confirm it."""
+RESUME_SIMILARITY = 0.45
+"""The cosine that confirms it. The same face moments apart mostly scores far more."""
+SWAP_SIMILARITY_BY_QUALITY = (0.2, 0.6), (0.25, 0.42)
+"""At these qualities, a crop less similar than this to its track's is someone else."""
+THUMBNAIL_PX = 120, 66
+CHANGE_LEVELS = 4, 12
+"""The grey levels by which a spot of the thumbnail must change: in dark, and in vivid footage."""
+STILL_LIKENESS, CUT_LIKENESS = 0.97, 0.55
+WAYPOINT_IOU = 0.7
+
+# Pose and quality
+
+EYE_YAW_WEIGHT, NOSE_YAW_WEIGHT = 0.99, 0.95
+"""Least squares on people 1 to 8 of Pointing'04: `python -m benchmarks.calibrate yaw`."""
+VIEW_DEGREES = 30
+"""The width of a view: seven of them reach from one profile to the other."""
+HALF_QUALITY_SIZE_PX = 17
+HALF_QUALITY_SHARPNESS = 0.05
+PROFILE_QUALITY_LOSS = 0.45
+
+# What is kept
+
+CROPS_PER_TRACK = 6
+FIRST_CROP_S = 0.55
+CROP_INTERVAL_BY_CLARITY_S = (8.5, 10.5), (0.35, 1.4)
+"""The best sighting of each interval becomes a crop. Clarity is the length of the clearest descriptor."""
+LONGEST_CROP_INTERVAL_S = 4.0
+CROP_PX, CROP_JPEG_QUALITY = 224, 85
+"""The largest crop: its face is as large as SFace's input."""
+KEY_FRAME_PX, KEY_FRAME_JPEG_QUALITY = 640, 60
+"""The stored key frame is reduced; `keyframes` reads the full one from the source."""
+WRITTEN_JPEG_QUALITY = 95
+
+# Enrolment
+
+SUBJECT_PROMINENCE = 2.25
+"""The subject's face must have this many times the area of the next, times its time in a clip."""
+SUBJECT_SIMILARITY = 0.5
+"""The cosine from which two tracks of one enrolment clip are one person."""
+SMALLEST_SAMPLE_PX = 24
+SAMPLES_PER_CLIP = 8
+SAMPLE_QUALITY_SHARE = 0.6
+"""Of the best crop's quality. Poor samples resemble poor faces of anyone."""
+
+# Recognition. Scores are cosines between SFace descriptors.
+
+# A pair of tuples is a curve: x values, then y values, flat beyond its ends.
+# `python3 dev.py bench calibration` shows what these numbers give on the people they were set on.
+
+HIGHLIGHT_LEVEL, MAX_GAIN = 200, 4
+"""A dark face is brightened until its highlights reach this level, by at most this factor."""
+CHANCE_THRESHOLD, CHANCE_THRESHOLD_PER_LOG_PEOPLE = 0.26, 0.028
+"""Under 1% of strangers' photos pass, with 3 to 110 people enrolled."""
+USUAL_RESEMBLANCE = 0.06
+"""A track's mean score against everyone but its nearest person. Any excess raises the threshold."""
+POOR_SAMPLE_SURCHARGE = (0.4, 0.6), (0.05, 0.0)
+"""By the quality of the person's samples."""
+LOOK_ALIKE_THRESHOLD_BY_CROPS = (1, 3), (0.44, 0.48)
+"""For a good frontal face. Relatives and look-alikes reach 0.42, and more when pooled."""
+RELIEF_BY_YAW = (10, 35), (0.0, 0.11)
+RELIEF_BY_QUALITY = (0.45, 0.58), (0.1, 0.0)
+LEAST_THRESHOLD = 0.36
+"""However poor the view: strangers under the same camera reach 0.35."""
+POOLED_SAMPLES_SURCHARGE = (1, 3, 10), (0.0, 0.03, 0.04)
+UNCLEAR_SAMPLE_SURCHARGE = (8.0, 10.0), (0.05, 0.0)
+"""By the length of the samples' descriptors: about 12 for a good photo."""
+MARGIN = 0.05
+"""Over the runner-up."""
+DISCOUNT_PER_LOG_SAMPLES = 0.04
+STRANGER_BELOW, STRANGER_QUALITY, STRANGER_YAW = 0.3, 0.55, 30
+"""A stranger scores under the first, with at least this quality and at most this yaw."""
+APPEARANCE_GAP_S = 1.0
+"""One person's tracks this close are one appearance."""
+NAMING_BATCH = 5000
+"""Tracks decided at a time, which bounds the memory."""
+
+# Forgetting
+
+LIKELY_WITHIN = 0.08
+"""An unclear track this close below a person's threshold is erased with them."""
+REDACTED_FACES = 1.5
+"""The side of the square that hides a forgotten face in other people's pictures, in faces."""
+
+# Writing key frames
+
+TILES_PER_SHEET = 96
+KEY_FRAME_THREADS = 8
+"""Each holds a decoder; more gain little on one disk."""

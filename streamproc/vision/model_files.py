@@ -1,0 +1,65 @@
+"""Where the networks' files come from: the user's folder, or one download from their hub."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import platformdirs
+
+from streamproc import settings
+from streamproc.errors import ModelError
+
+
+class ModelFile(NamedTuple):
+    name: str
+    repository: str
+    sha256: str
+
+    @property
+    def url(self) -> str:
+        hub = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
+        return f"{hub.rstrip('/')}/{self.repository}/resolve/main/{self.name}"
+
+    def is_in(self, folder: Path) -> bool:
+        path = folder / self.name
+        return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
+
+
+YUNET = ModelFile(
+    "face_detection_yunet_2023mar_int8bq.onnx",
+    "opencv/face_detection_yunet",
+    "49f000ec501fef24739071fc7e68267d32209045b6822c0c72dce1da25726f10",
+)
+SFACE = ModelFile(
+    "face_recognition_sface_2021dec_int8bq.onnx",
+    "opencv/face_recognition_sface",
+    "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
+)
+MODEL_FILES = (YUNET, SFACE)
+
+
+def model_folder(chosen: Path | None) -> Path:
+    """A folder that holds both models, checked. Downloads only if the user chose no folder."""
+    folder = chosen or platformdirs.user_cache_path("streamproc") / "models"
+    missing = [model for model in MODEL_FILES if not model.is_in(folder)]
+    if missing and chosen:
+        raise ModelError(_remedy("A model file is missing or damaged.", missing, folder))
+    for model in missing:
+        try:
+            _download(model, folder)
+        except (OSError, ValueError) as error:
+            raise ModelError(_remedy(f"The models could not be downloaded: {error}", missing, folder)) from None
+    return folder
+
+
+def _download(model: ModelFile, folder: Path) -> None:
+    import pooch
+
+    downloader = pooch.HTTPDownloader(timeout=settings.DOWNLOAD_TIMEOUT_S)
+    pooch.retrieve(model.url, f"sha256:{model.sha256}", model.name, folder, downloader=downloader)
+
+
+def _remedy(cause: str, missing: list[ModelFile], folder: Path) -> str:
+    files = "".join(f"\n  {model.name}\n    from {model.url}" for model in missing)
+    return f"{cause}\nPut these in {folder}, or in a folder that --models or STREAMPROC_MODELS names:{files}"

@@ -1,0 +1,59 @@
+"""Keeping an erased face out of tracks and pictures."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from streamproc import settings
+from streamproc.geometry import Box
+from streamproc.media.jpeg import from_jpeg, to_jpeg
+from streamproc.vision.crop import Crop, crop_area
+from streamproc.vision.track import Track, Waypoint, box_at
+
+
+class Erasure(NamedTuple):
+    """When and where a forgotten face was."""
+
+    start: float
+    end: float
+    path: list[Waypoint]
+
+
+def is_erased(track: Track, erasures: Sequence[Erasure]) -> bool:
+    """Whether most of the track's crops show an erased face."""
+    hits = sum(
+        any(box.iou(crop.face.box) > settings.SAME_FACE_IOU for box in _boxes(erasures, crop.time))
+        for crop in track.crops
+    )
+    return 2 * hits >= len(track.crops)
+
+
+def redacted(track: Track, erasures: Sequence[Erasure]) -> Track:
+    """The track, with the erased faces painted out of its key frame and its crops' margins."""
+
+    def painted(jpeg: bytes, area: Box, crop: Crop, quality: int) -> bytes:
+        heads = [box.square(settings.REDACTED_FACES) for box in _boxes(erasures, crop.time)]
+        if not jpeg or not any(head.intersection(area).area for head in heads):
+            return jpeg
+        image = from_jpeg(jpeg)
+        mask = np.zeros(image.shape[:2], bool)
+        for box, hidden in [*((head, True) for head in heads), (crop.face.box, False)]:
+            inside = box.intersection(area).shifted(-area.x, -area.y)
+            x, y, width, height = (round(length * image.shape[1] / area.width) for length in inside)
+            mask[y : y + height, x : x + width] = hidden
+        image[mask] = 0
+        return to_jpeg(image, quality)
+
+    frame = Box(0, 0, *track.picture.frame_size)
+    key_frame = painted(track.picture.jpeg, frame, track.best, settings.KEY_FRAME_JPEG_QUALITY)
+    crops = [
+        replace(crop, jpeg=painted(crop.jpeg, crop_area(crop.face.box), crop, settings.CROP_JPEG_QUALITY))
+        for crop in track.crops
+    ]
+    return replace(track, crops=crops, picture=track.picture._replace(jpeg=key_frame))
+
+
+def _boxes(erasures: Sequence[Erasure], time: float) -> list[Box]:
+    return [box_at(erasure.path, time) for erasure in erasures if erasure.start <= time <= erasure.end]

@@ -1,0 +1,85 @@
+"""Where in a frame, and at what scale, the detector looks."""
+
+from collections.abc import Callable, Iterable
+
+from streamproc import settings
+from streamproc.geometry import Box
+from streamproc.media.frame import Frame, Image
+from streamproc.vision.face import Face
+
+Detector = Callable[[Image, float], list[Face]]
+"""Takes a BGR image and a least score; gives the faces, the most confident first."""
+
+
+class FaceSearch:
+    """A coarse scan proposes faces; a window cut from the full-resolution frame judges each."""
+
+    def __init__(self, detector: Detector) -> None:
+        self._detector = detector
+
+    def everywhere(self, frame: Frame, longest_side: int, known: Iterable[Face] = ()) -> list[Face]:
+        """The faces in the frame, scanned at `longest_side` pixels, other than the `known` ones."""
+        image = frame.image(longest_side)
+        height, width = image.shape[:2]
+        found = self._detector(image, settings.PROPOSAL_SCORE)
+        proposals = [face.placed(frame.box, width, height) for face in found]
+        # The detector misses a face that fills the picture, unless it is reduced and given a margin.
+        side = max(frame.width, frame.height) * settings.CLOSE_UP_MARGIN
+        proposals += self._within(frame, Box.around(frame.box.centre, side, side), settings.WINDOW_PX)
+        faces = list(known)
+        first_new = len(faces)
+        for proposal in proposals:
+            if not _is_among(proposal, faces):
+                face = self._nearest(frame, proposal.box, settings.TIGHT_WINDOW_FACES)
+                face = max(face or proposal, proposal, key=lambda face: face.score)
+                if face.score >= settings.NEW_FACE_SCORE and _is_usable(face, frame) and not _is_among(face, faces):
+                    faces.append(face)
+        return faces[first_new:]
+
+    def near(self, frame: Frame, box: Box) -> Face | None:
+        """The face of about this size that is nearest to `box`, if there is one close by."""
+        face = self._nearest(frame, box, settings.WINDOW_FACES)
+        if face and face.score >= settings.CROP_SCORE:
+            return face
+        # A profile, or a face at the frame's edge, scores better with less around it.
+        return self._nearest(frame, face.box if face else box, settings.TIGHT_WINDOW_FACES) or face
+
+    def closely(self, frame: Frame, face: Face) -> Face:
+        """The same face with finer landmarks, from a larger window that it nearly fills."""
+        finer = self._nearest(frame, face.box, settings.TIGHT_WINDOW_FACES, settings.CLOSE_WINDOW_PX)
+        if finer and finer.score >= settings.CROP_SCORE and finer.box.iou(face.box) > settings.SAME_FACE_IOU:
+            return finer
+        return face
+
+    def _nearest(self, frame: Frame, box: Box, faces_wide: float, side: int = settings.WINDOW_PX) -> Face | None:
+        faces = (face for face in self._within(frame, box.square(faces_wide), side) if is_near(box, face.box))
+        return min(faces, key=lambda face: box.distance(face.box), default=None)
+
+    def _within(self, frame: Frame, area: Box, side: int) -> list[Face]:
+        area = area.rounded()
+        found = self._detector(frame.region(area, side, side), settings.FOLLOW_SCORE)
+        faces = (face.placed(area, side, side) for face in found)
+        return [face for face in faces if _is_usable(face, frame)]
+
+
+def is_near(expected: Box, box: Box, reach: float = settings.REACH_FACES) -> bool:
+    """Whether a face that was expected in one box can have moved to the other."""
+    growth = box.size / expected.size
+    return expected.distance(box) <= reach and 1 / settings.MAX_GROWTH <= growth <= settings.MAX_GROWTH
+
+
+def distinct(faces: Iterable[Face]) -> list[Face]:
+    """One detection of each face: the most confident."""
+    kept: list[Face] = []
+    for face in sorted(faces, key=lambda face: -face.score):
+        if not _is_among(face, kept):
+            kept.append(face)
+    return kept
+
+
+def _is_among(face: Face, others: list[Face]) -> bool:
+    return any(face.box.cover(other.box) > settings.SAME_FACE_COVER for other in others)
+
+
+def _is_usable(face: Face, frame: Frame) -> bool:
+    return face.box.size >= settings.SMALLEST_FACE_PX and face.box.scaled(0.5).intersection(frame.box).area > 0

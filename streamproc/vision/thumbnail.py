@@ -1,0 +1,49 @@
+"""Comparing whole frames cheaply: has anything moved, has the camera, is this a cut?"""
+
+import cv2
+import numpy as np
+
+from streamproc import settings
+from streamproc.media.frame import Frame, Image
+
+
+class Thumbnail:
+    def __init__(self, frame: Frame) -> None:
+        self._frame_size = frame.width, frame.height
+        width, height = settings.THUMBNAIL_PX[:: 1 if frame.width >= frame.height else -1]
+        self._fine = frame.grey(frame.box, width, height)
+        self._coarse = cv2.resize(self._fine, (width // 3, height // 3), interpolation=cv2.INTER_AREA).astype(
+            np.float32
+        )
+
+    def differs_from(self, earlier: "Thumbnail") -> bool:
+        """Whether any spot has changed by more than noise."""
+        if self._frame_size != earlier._frame_size:
+            return True
+        # Dark footage has faint changes.
+        least = np.clip(self._coarse.std() / 4, *settings.CHANGE_LEVELS)
+        return bool(cv2.norm(self._fine, earlier._fine, cv2.NORM_INF) > least)
+
+    def shift_from(self, earlier: "Thumbnail") -> tuple[float, float] | None:
+        """How far the picture has moved, in the frame's pixels; None if this is another shot."""
+        if self._frame_size != earlier._frame_size:
+            return None
+        if likeness(self._coarse, earlier._coarse) >= settings.STILL_LIKENESS:
+            return 0.0, 0.0
+        height, width = self._coarse.shape
+        x, y = width // 5, height // 5
+        matches = cv2.matchTemplate(self._coarse, earlier._coarse[y:-y, x:-x], cv2.TM_CCOEFF_NORMED)
+        left, top = cv2.minMaxLoc(matches)[3]
+        dx, dy = left - x, top - y
+        now = self._coarse[max(dy, 0) : height + min(dy, 0), max(dx, 0) : width + min(dx, 0)]
+        before = earlier._coarse[max(-dy, 0) : height + min(-dy, 0), max(-dx, 0) : width + min(-dx, 0)]
+        if max(likeness(now, before), likeness(self._coarse, earlier._coarse)) < settings.CUT_LIKENESS:
+            return None
+        return dx * self._frame_size[0] / width, dy * self._frame_size[1] / height
+
+
+def likeness(a: Image, b: Image) -> float:
+    """The correlation of two float images, from -1 to 1. Two blank images are alike."""
+    a, b = a - a.mean(), b - b.mean()
+    noise = a.size * 4.0
+    return float((2 * np.vdot(a, b) + noise) / (np.vdot(a, a) + np.vdot(b, b) + noise))

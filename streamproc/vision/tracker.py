@@ -1,0 +1,201 @@
+"""Following faces through a stream of frames."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from streamproc import settings
+from streamproc.geometry import Box
+from streamproc.media.frame import Frame, Image
+from streamproc.vision.face import Face
+from streamproc.vision.search import FaceSearch, distinct, is_near
+from streamproc.vision.thumbnail import Thumbnail, likeness
+from streamproc.vision.track import Track
+from streamproc.vision.trail import Describe, Sighting, Trail
+
+
+class Tracker:
+    """Takes one frame at a time, and gives back the tracks that ended.
+
+    It looks at about five frames a second: at each known face in a small window, and less often
+    at the whole frame for new ones. The frames in between are held for a moment, to find just
+    when a face came or went. A cut ends every track.
+    """
+
+    def __init__(self, search: FaceSearch, describe: Describe) -> None:
+        self._search, self._describe = search, describe
+        self._trails: list[Trail] = []
+        self._ended: list[Track] = []
+        self._recent: deque[Frame] = deque()
+        """The latest frames of this shot."""
+        self._shot_start = 0.0
+        self._looked: tuple[float, Thumbnail] | None = None
+        self._scanned: tuple[float, Thumbnail] | None = None
+        self._scanned_closely = float("-inf")
+
+    def update(self, frame: Frame) -> list[Track]:
+        self._remember(frame)
+        if not self._looked:
+            self._shot_start = frame.time
+        if not self._looked or frame.time - self._looked[0] >= settings.LOOK_INTERVAL_S:
+            self._advance(frame)
+        return self._take_ended()
+
+    def finish(self, end: float) -> list[Track]:
+        """End the tracks that are still open; the last frame leaves the screen at `end`."""
+        if self._looked and self._recent[-1].time > self._looked[0]:
+            self._advance(self._recent[-1])
+        self._end_shot(end)
+        return self._take_ended()
+
+    def _take_ended(self) -> list[Track]:
+        ended = self._ended.copy()
+        self._ended.clear()
+        return ended
+
+    def _remember(self, frame: Frame) -> None:
+        self._recent.append(frame)
+        room = max(settings.LEAST_HELD_FRAMES, settings.HELD_BYTES // sum(plane.nbytes for plane in frame.planes))
+        while len(self._recent) > room or (
+            len(self._recent) > 2 and self._recent[0].time < frame.time - settings.HELD_S
+        ):
+            self._recent.popleft()
+
+    def _advance(self, frame: Frame) -> None:
+        thumbnail = Thumbnail(frame)
+        shift = thumbnail.shift_from(self._looked[1]) if self._looked else (0.0, 0.0)
+        if shift is None:
+            self._end_shots_at_cuts()
+        self._look(frame, thumbnail, shift or (0.0, 0.0))
+
+    def _end_shots_at_cuts(self) -> None:
+        """Go frame by frame from the last look: what seemed a cut may be a fast pan."""
+        assert self._looked
+        before, earlier = self._looked
+        previous = None
+        for frame in [frame for frame in self._recent if frame.time > before]:
+            thumbnail = Thumbnail(frame)
+            if thumbnail.shift_from(earlier) is None:
+                if previous:
+                    self._follow_known(previous, (0.0, 0.0))
+                self._shot_start = max((before + frame.time) / 2, frame.time - settings.FRAME_SPACING_S / 2)
+                self._end_shot(self._shot_start)
+                self._recent = deque(later for later in self._recent if later.time >= frame.time)
+            previous, before, earlier = frame, frame.time, thumbnail
+
+    def _end_shot(self, end: float) -> None:
+        for trail in self._trails:
+            if not trail.is_lost:
+                trail.end = end
+            trail.close()
+        self._trails, self._scanned = [], None
+
+    def _look(self, frame: Frame, thumbnail: Thumbnail, shift: tuple[float, float]) -> None:
+        faces = self._near_trails(frame, shift)
+        someone_left = len(faces) < sum(not trail.is_lost for trail in self._trails)
+        if side := self._scan_side(frame, thumbnail, someone_left):
+            faces += self._search.everywhere(frame, side, known=faces)
+            self._scanned = frame.time, thumbnail
+        for sighting in self._assign(frame, faces):
+            if sighting.face.score >= settings.NEW_FACE_SCORE:
+                self._start_trail(sighting)
+        for trail in [trail for trail in self._trails if trail.is_lost]:
+            if frame.time - trail.seen > settings.LONGEST_LOSS_S:
+                self._trails.remove(trail)
+                trail.close()
+        self._looked = frame.time, thumbnail
+
+    def _follow_known(self, frame: Frame, shift: tuple[float, float]) -> None:
+        self._assign(frame, self._near_trails(frame, shift))
+
+    def _scan_side(self, frame: Frame, thumbnail: Thumbnail, urgent: bool) -> int | None:
+        """The size at which to scan the whole frame now, if at all."""
+        if frame.time - self._scanned_closely >= settings.CLOSE_SCAN_INTERVAL_S:
+            self._scanned_closely = frame.time
+            return settings.CLOSE_SCAN_PX
+        if not self._scanned or urgent:
+            return settings.SCAN_PX
+        is_due = frame.time - self._scanned[0] >= settings.SCAN_INTERVAL_S
+        return settings.SCAN_PX if is_due and thumbnail.differs_from(self._scanned[1]) else None
+
+    def _near_trails(self, frame: Frame, shift: tuple[float, float]) -> list[Face]:
+        faces = []
+        for trail in self._trails:
+            face = self._search.near(frame, trail.expected(frame.time))
+            if not face and not trail.is_lost:
+                # The face stopped, or the camera jerked.
+                face = self._search.near(frame, trail.box.shifted(*shift))
+            if face:
+                faces.append(face)
+        return distinct(faces)
+
+    def _assign(self, frame: Frame, faces: list[Face]) -> list[Sighting]:
+        """Give each face to the trail that it continues, nearest first; return the others."""
+        free = [self._sighting(frame, face) for face in faces]
+        waiting = list(self._trails)
+        pairs = [
+            (min(expected.distance(sighting.face.box), trail.box.distance(sighting.face.box)), trail, sighting)
+            for trail, expected in ((trail, trail.expected(frame.time)) for trail in waiting)
+            for sighting in free
+            if is_near(expected, sighting.face.box, settings.FAR_REACH_FACES)
+        ]
+        for distance, trail, sighting in sorted(pairs, key=lambda pair: (pair[1].is_lost, pair[0])):
+            if trail not in waiting or sighting not in free:
+                continue
+            in_doubt = (
+                trail.is_lost
+                or distance > settings.REACH_FACES
+                or trail.change_to(sighting) > settings.SUDDEN_CHANGE
+                or any(s is sighting and t is not trail and d < distance + settings.CROSSING_FACES for d, t, s in pairs)
+            )
+            if in_doubt and not (trail.has_face and sighting.is_croppable and trail.is_same_person(sighting)):
+                continue
+            trail.add(sighting, described=in_doubt)
+            waiting.remove(trail)
+            free.remove(sighting)
+        for trail in waiting:
+            if not trail.is_lost:
+                self._lose(trail, frame)
+        return free
+
+    def _lose(self, trail: Trail, now: Frame) -> None:
+        """Find the last frame that still shows the face."""
+        between = [frame for frame in self._recent if trail.seen < frame.time < now.time]
+        found, missed = self._follow(trail.box, trail.look, between)
+        for sighting in found:
+            trail.add(sighting)
+        trail.end = (trail.seen + (now.time if missed is None else missed)) / 2
+        trail.is_lost = True
+
+    def _start_trail(self, sighting: Sighting) -> None:
+        """Begin at the first frame that shows the face, which may be before the scan that found it."""
+        box, now = sighting.face.box, sighting.frame.time
+        # Frames in which another trail held this spot belong to that trail.
+        taken = max((t.seen for t in self._trails if t.is_lost and is_near(t.box, box)), default=float("-inf"))
+        earlier = [frame for frame in reversed(self._recent) if taken < frame.time < now]
+        found, missed = self._follow(box, sighting.look, earlier)
+        first, *rest = [*reversed(found), sighting]
+        if missed is not None:
+            start = (first.frame.time + missed) / 2
+        else:
+            start = (
+                self._shot_start if first.frame.time - self._shot_start < settings.LOOK_INTERVAL_S else first.frame.time
+            )
+        trail = Trail(first, max(start, min(taken, first.frame.time)), self._ended.append)
+        for later in rest:
+            trail.add(later)
+        self._trails.append(trail)
+
+    def _follow(self, box: Box, look: Image, frames: Iterable[Frame]) -> tuple[list[Sighting], float | None]:
+        """The sightings of a face from frame to frame, and the time of the first frame without it."""
+        found: list[Sighting] = []
+        for frame in frames:
+            face = self._search.near(frame, box)
+            sighting = face and self._sighting(frame, face)
+            if not sighting or 1 - likeness(look, sighting.look) > settings.SUDDEN_CHANGE:
+                return found, frame.time
+            found.append(sighting)
+            box, look = sighting.face.box, sighting.look
+        return found, None
+
+    def _sighting(self, frame: Frame, face: Face) -> Sighting:
+        return Sighting(frame, face, self._search, self._describe)

@@ -79,10 +79,14 @@ COAST_S = 0.5
 LONGEST_LOSS_S = 1.25
 SUDDEN_CHANGE = 0.3
 """One minus the likeness of a face's successive looks, above which descriptors must confirm it."""
+DRIFT = 0.2
+"""The same measure from the latest crop, above which a sighting is preferred for the next."""
 RESUME_SIMILARITY = 0.45
 """The cosine that confirms it. The same face moments apart mostly scores far more."""
 SWAP_SIMILARITY_BY_QUALITY = (0.2, 0.6), (0.25, 0.42)
 """At these qualities, a crop less similar than this to its track's is someone else."""
+CONTRADICTION_BY_QUALITY = (0.45, 0.62), (-0.1, 0.25)
+"""And so is one less similar than this to any one of them, even if a blend of the two links them."""
 THUMBNAIL_PX = 120, 66
 CHANGE_LEVELS = 4, 12
 """The grey levels by which a spot of the thumbnail must change: in dark, and in vivid footage."""
@@ -91,8 +95,8 @@ WAYPOINT_IOU = 0.7
 
 # Pose and quality
 
-EYE_YAW_WEIGHT, NOSE_YAW_WEIGHT = 0.99, 0.95
-"""Least squares on people 1 to 8 of Pointing'04: `python -m benchmarks.calibrate yaw`."""
+EYE_YAW_WEIGHT, NOSE_YAW_WEIGHT = 1.55, 0.84
+"""Least squares on people 1 to 8 of Pointing'04: `python3 dev.py bench calibration`."""
 VIEW_DEGREES = 30
 """The width of a view: seven of them reach from one profile to the other."""
 HALF_QUALITY_SIZE_PX = 17
@@ -118,6 +122,8 @@ SUBJECT_PROMINENCE = 2.25
 """The subject's face must have this many times the area of the next, times its time in a clip."""
 SUBJECT_SIMILARITY = 0.5
 """The cosine from which two tracks of one enrolment clip are one person."""
+SAME_PERSON_SIMILARITY = 0.6
+"""The cosine from which two enrolled people are pointed out as probably one."""
 SMALLEST_SAMPLE_PX = 24
 SAMPLES_PER_CLIP = 8
 SAMPLE_QUALITY_SHARE = 0.6
@@ -138,7 +144,7 @@ POOR_SAMPLE_SURCHARGE = (0.4, 0.6), (0.05, 0.0)
 """By the quality of the person's samples."""
 LOOK_ALIKE_THRESHOLD_BY_CROPS = (1, 3), (0.44, 0.48)
 """For a good frontal face. Relatives and look-alikes reach 0.42, and more when pooled."""
-RELIEF_BY_YAW = (10, 35), (0.0, 0.11)
+RELIEF_BY_YAW = (12, 40), (0.0, 0.11)
 RELIEF_BY_QUALITY = (0.45, 0.58), (0.1, 0.0)
 LEAST_THRESHOLD = 0.36
 """However poor the view: strangers under the same camera reach 0.35."""

@@ -1,11 +1,13 @@
 """Narrowing a list of appearances by place and time."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
 from streamproc.media.patterns import PathPatterns
+from streamproc.names import name_key
 from streamproc.types import Appearance
 
 
@@ -15,9 +17,15 @@ def in_period(found: list[Appearance], first: float, last: float) -> list[Appear
 
 
 def in_sources(found: list[Appearance], pattern: str) -> list[Appearance]:
-    """Those whose file, or a folder above it, matches the pattern."""
-    patterns = PathPatterns([pattern])
-    return _where(found, lambda source: any(patterns.match(str(path)) for path in (source, *source.parents)))
+    """Those whose file, or a folder above it, matches the pattern; or whose file's name has it as a word."""
+    patterns, word = PathPatterns([pattern]), re.compile(rf"(?<![^\W_]){re.escape(name_key(pattern))}(?![^\W_])")
+
+    def wanted(source: Path) -> bool:
+        return bool(word.search(name_key(source.stem))) or any(
+            patterns.match(str(p)) for p in (source, *source.parents)
+        )
+
+    return _where(found, wanted)
 
 
 def under(found: list[Appearance], roots: Sequence[Path]) -> list[Appearance]:

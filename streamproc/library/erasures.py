@@ -31,7 +31,9 @@ def forget(db: Database, name: str) -> ForgetReport:
     with db.writing():
         person = people.person_id(db, name)
         report, name_hash = preview(db, person), _hash(db, name)
-        db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", [name_hash])
+        # A people folder may still know them by the name that they had before a rename.
+        aliases = {e.folder_key for e in people.enrolments(db) if e.name == report.name and e.folder_key}
+        db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", [[_hash(db, key)] for key in {name, *aliases}])
         by_source = defaultdict(list)
         for track, source, fingerprint, start, end, path in db.execute(
             f"""SELECT tracks.id, source_id, fingerprint, start, end, path

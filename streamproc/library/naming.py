@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from streamproc import settings
 from streamproc.library import crops, people, tracks
 from streamproc.library.database import Database
-from streamproc.recognition.direct import DirectRecogniser
+from streamproc.recognition.direct import DirectRecogniser, indistinct_pairs
+
+
+def look_alikes(db: Database) -> list[tuple[str, str]]:
+    """The pairs of enrolled people who are so alike that neither will be named."""
+    samples = crops.of_people(db)
+    return [(people.name_of(db, a), people.name_of(db, b)) for a, b in indistinct_pairs(samples)] if samples else []
 
 
 class Namer:

@@ -15,7 +15,8 @@ class Enrolment(NamedTuple):
     name: str
     path: Path
     fingerprint: str
-    from_people_folder: bool
+    folder_key: str | None
+    """The key of the name under which a people folder offered it; None if it was enrolled directly."""
 
 
 def person_id(db: Database, name: str) -> int:
@@ -52,19 +53,17 @@ def rename(db: Database, old: str, new: str) -> None:
     if db.value("SELECT 1 FROM people WHERE key = ? AND id != ?", [name_key(new), person]):
         raise UsageError(f"Someone named {new!r} is enrolled already. Choose another name.")
     db.execute("UPDATE people SET name = ?, key = ? WHERE id = ?", [new, name_key(new), person])
-    # The new name outranks that of a folder from which they were enrolled.
-    db.execute("UPDATE enrolments SET from_people_folder = 0 WHERE person_id = ?", [person])
 
 
 def enrolments(db: Database) -> list[Enrolment]:
     rows = db.execute(
-        """SELECT enrolments.id, name, path, fingerprint, from_people_folder
+        """SELECT enrolments.id, name, path, fingerprint, folder_key
         FROM enrolments JOIN people ON people.id = person_id"""
     )
     return [Enrolment(id_, name, Path(os.fsdecode(path)), *rest) for id_, name, path, *rest in rows]
 
 
-def add_enrolment(db: Database, name: str, path: Path, fingerprint: str, from_people_folder: bool) -> int | None:
+def add_enrolment(db: Database, name: str, path: Path, fingerprint: str, folder_key: str | None) -> int | None:
     """None if this content is enrolled already."""
     if db.value("SELECT 1 FROM enrolments WHERE fingerprint = ?", [fingerprint]):
         return None
@@ -74,14 +73,14 @@ def add_enrolment(db: Database, name: str, path: Path, fingerprint: str, from_pe
         person_id=_find_or_add(db, name),
         path=os.fsencode(path),
         fingerprint=fingerprint,
-        from_people_folder=from_people_folder,
+        folder_key=folder_key,
     )
 
 
-def move_enrolment(db: Database, enrolment: int, name: str, path: Path) -> None:
+def move_enrolment(db: Database, enrolment: int, name: str, path: Path, folder_key: str | None) -> None:
     db.execute(
-        "UPDATE enrolments SET person_id = ?, path = ? WHERE id = ?",
-        [_find_or_add(db, name), os.fsencode(path), enrolment],
+        "UPDATE enrolments SET person_id = ?, path = ?, folder_key = ? WHERE id = ?",
+        [_find_or_add(db, name), os.fsencode(path), folder_key, enrolment],
     )
     _drop_people_without_samples(db)
 

@@ -18,7 +18,7 @@ CREATE TABLE enrolments (
     person_id INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
     path BLOB NOT NULL,
     fingerprint TEXT NOT NULL UNIQUE,
-    from_people_folder INTEGER NOT NULL
+    folder_key TEXT -- the name under which a people folder offered it, which a rename leaves as it is
 );
 CREATE INDEX enrolments_by_person ON enrolments (person_id);
 

@@ -7,7 +7,7 @@ from datetime import datetime
 # Cameras whose clock was never set write the start of their epoch: 1904 or 1970.
 _FIRST_YEAR = 1971
 _IN_NAME = re.compile(
-    r"(?<![0-9A-Fa-f]{2})(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)"
+    r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)"
     r"(?:(?:[-_ T]| at )?(\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)|(?!\d))",
     re.ASCII,
 )

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -66,7 +67,7 @@ class _Walk:
 
     def visit(self, path: str, root_length: int, named: bool = False) -> Iterator[MediaFile | Problem]:
         # A stack, since folders may nest deeper than Python's calls.
-        pending = [(path, named)]
+        pending = deque([(path, named)])
         while pending:
             path, named = pending.pop()
             # Folders above the named one play no part, or `--exclude 'tmp*'` would empty /tmp/videos.
@@ -77,7 +78,10 @@ class _Walk:
             try:
                 status = os.stat(path)
                 if is_folder := stat.S_ISDIR(status.st_mode):
-                    pending += [(child, False) for child in self._children(path)]
+                    for child in self._children(path):
+                        # Linked folders come last, so that a folder is known by its own path.
+                        add = pending.appendleft if child.is_symlink() and os.path.isdir(child) else pending.append
+                        add((child.path, False))
                 elif wanted:
                     self._files.add(path)
                     yield _file(Path(path), status)
@@ -85,12 +89,13 @@ class _Walk:
                 if wanted or is_folder:
                     yield Problem.of(Path(path), error)
 
-    def _children(self, folder: str) -> list[str]:
+    def _children(self, folder: str) -> list[os.DirEntry[str]]:
         """In reverse order of name; none if the folder was entered before, as through a link."""
         if (real := os.path.realpath(folder)) in self._folders:
             return []
         self._folders.add(real)
-        return [os.path.join(folder, name) for name in sorted(os.listdir(folder), reverse=True) if not is_hidden(name)]
+        with os.scandir(folder) as entries:
+            return sorted((e for e in entries if not is_hidden(e.name)), key=lambda entry: entry.name, reverse=True)
 
 
 def _file(path: Path, status: os.stat_result) -> MediaFile | Problem:

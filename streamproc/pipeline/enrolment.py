@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from streamproc.errors import MediaError
 from streamproc.library import crops, erasures, people
 from streamproc.library.database import Database
-from streamproc.library.naming import Namer
+from streamproc.library.naming import Namer, look_alikes
 from streamproc.library.people import Enrolment
 from streamproc.media.discovery import MediaFile
 from streamproc.media.identity import fingerprint
@@ -27,6 +26,7 @@ class _Offer(NamedTuple):
     name: str
     file: MediaFile
     fingerprint: str
+    folder_key: str | None
 
 
 class Enroller:
@@ -37,46 +37,42 @@ class Enroller:
 
     def __init__(self, db: Database, pool: Pool, from_people_folder: bool = False) -> None:
         self._db, self._pool, self._from_folder = db, pool, from_people_folder
+        self._enrolled = {enrolment.fingerprint: enrolment for enrolment in people.enrolments(db)}
         self._samples: dict[_Offer, list[Crop]] = {}
         self.report = EnrollReport()
 
     def run(self, found: Iterable[tuple[str, MediaFile | Problem]]) -> EnrollReport:
-        offers = self._offers(found)
-        enrolled = {enrolment.fingerprint: enrolment for enrolment in people.enrolments(self._db)}
-        moves, accepted = [], []
-        for offer in offers:
-            earlier = enrolled.get(offer.fingerprint)
+        known = []
+        for offer in self._offers(found):
+            earlier = self._enrolled.get(offer.fingerprint)
             if earlier is None:
                 self._pool.wait_for_room()
                 self._learn(offer)
-            elif self._from_folder and earlier.from_people_folder:
-                if (name_key(earlier.name), earlier.path) != (name_key(offer.name), offer.file.path):
-                    moves.append((earlier, offer))
-                self.report.unchanged += 1
-            elif name_key(earlier.name) == name_key(offer.name) or (
-                self._from_folder and earlier.path == offer.file.path
-            ):
-                self.report.unchanged += 1
+            elif name_key(earlier.name) == name_key(offer.name) or (earlier.folder_key and offer.folder_key):
+                known.append(offer)
             else:
                 remedy = "use another photo, or correct the name with `streamproc people rename`"
                 self._refuse(offer, f"it is enrolled already, as {earlier.name!r}; {remedy}")
-                continue
-            accepted.append(offer)
         self._pool.wait_for_all()
-        usable = [offer for offer in accepted if offer.fingerprint in enrolled or offer in self._samples]
-        self._store(usable, moves, list(enrolled.values()))
+        with self._db.writing():
+            self._store(known)
+        self.report.unchanged = len(known)
+        self.report.enrolled.sort()
         self.report.refused.sort()
         return self.report
 
     def _offers(self, found: Iterable[tuple[str, MediaFile | Problem]]) -> list[_Offer]:
         """One for each content. A file that is offered under two names says nothing of either."""
         by_content: dict[str, list[_Offer]] = {}
+        # A folder keeps its person when they are renamed.
+        current_names = {e.folder_key: e.name for e in self._enrolled.values() if e.folder_key}
         for name, file in found:
+            folder_key = name_key(name) if self._from_folder else None
             if isinstance(file, Problem):
                 self.report.refused.append(file)
                 continue
             try:
-                offer = _Offer(name, file, fingerprint(file.path))
+                offer = _Offer(current_names.get(folder_key or "", name), file, fingerprint(file.path), folder_key)
             except OSError as error:
                 self.report.refused.append(Problem.of(file.path, error))
             else:
@@ -123,24 +119,31 @@ class Enroller:
         except MediaError as error:
             self._refuse(offer, str(error))
 
-    def _store(self, usable: list[_Offer], moves: list[tuple[Enrolment, _Offer]], earlier: list[Enrolment]) -> None:
-        db = self._db
-        with db.writing():
-            revision = people.gallery_revision(db)
-            for offer in usable:
-                if offer in self._samples:
-                    self._add(offer)
-            for enrolment, offer in moves:
-                people.move_enrolment(db, enrolment.id, offer.name, offer.file.path)
-                if name_key(enrolment.name) != name_key(offer.name):
-                    self.report.notes.append(
-                        f"{offer.file.path} now counts for {offer.name!r}, not {enrolment.name!r}."
-                    )
-            for enrolment in _withdrawn(earlier, usable) if self._from_folder else []:
-                people.remove_enrolment(db, enrolment.id)
-                self.report.notes.append(f"{enrolment.path} was removed or replaced: what it taught is dropped.")
-            if people.gallery_revision(db) != revision:
-                Namer(db).name_all()
+    def _store(self, known: list[_Offer]) -> None:
+        db, revision = self._db, people.gallery_revision(self._db)
+        for offer in sorted(self._samples):
+            self._add(offer)
+        if self._from_folder:
+            self._follow_folder(known)
+        if people.gallery_revision(db) != revision:
+            Namer(db).name_all()
+        new = {name_key(name) for name, _ in self.report.enrolled}
+        self.report.notes += [
+            f"{a!r} and {b!r} look like one person, so neither may be named. If they are, forget one of the two."
+            for a, b in (look_alikes(db) if new else [])
+            if new & {name_key(a), name_key(b)}
+        ]
+
+    def _follow_folder(self, known: list[_Offer]) -> None:
+        for offer in known:
+            earlier = self._enrolled[offer.fingerprint]
+            if earlier.folder_key and (earlier.folder_key, earlier.path) != (offer.folder_key, offer.file.path):
+                people.move_enrolment(self._db, earlier.id, offer.name, offer.file.path, offer.folder_key)
+                if name_key(earlier.name) != name_key(offer.name):
+                    self.report.notes.append(f"{offer.file.path} now counts for {offer.name!r}, not {earlier.name!r}.")
+        for earlier in _withdrawn(self._enrolled.values(), [*known, *self._samples]):
+            people.remove_enrolment(self._db, earlier.id)
+            self.report.notes.append(f"{earlier.path} was removed or replaced: what it taught is dropped.")
 
     def _add(self, offer: _Offer) -> None:
         db = self._db
@@ -151,7 +154,7 @@ class Enroller:
             self.report.notes.append(
                 f"{offer.name!r} had been forgotten. Run `streamproc index` to find them again in {sources} file(s)."
             )
-        enrolment = people.add_enrolment(db, offer.name, offer.file.path, offer.fingerprint, self._from_folder)
+        enrolment = people.add_enrolment(db, offer.name, offer.file.path, offer.fingerprint, offer.folder_key)
         if enrolment is not None:
             crops.add(db, "enrolment_id", enrolment, self._samples[offer])
             self.report.enrolled.append((offer.name, offer.file.path))
@@ -160,14 +163,8 @@ class Enroller:
         self.report.refused.append(Problem(offer.file.path, cause))
 
 
-def _withdrawn(earlier: list[Enrolment], usable: list[_Offer]) -> list[Enrolment]:
+def _withdrawn(enrolled: Iterable[Enrolment], usable: list[_Offer]) -> list[Enrolment]:
     """Files that have left the folder of a person who still has others there."""
     contents = {offer.fingerprint for offer in usable}
-    folders: set[tuple[str, Path]] = {(name_key(offer.name), offer.file.path.parent) for offer in usable}
-    return [
-        enrolment
-        for enrolment in earlier
-        if enrolment.from_people_folder
-        and enrolment.fingerprint not in contents
-        and (name_key(enrolment.name), enrolment.path.parent) in folders
-    ]
+    folders = {(offer.folder_key, offer.file.path.parent) for offer in usable}
+    return [e for e in enrolled if e.fingerprint not in contents and (e.folder_key, e.path.parent) in folders]

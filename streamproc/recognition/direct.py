@@ -33,3 +33,9 @@ def scores(probes: Floats, samples: Evidence) -> Floats:
     discounted = nearest - settings.DISCOUNT_PER_LOG_SAMPLES * np.log(people.counts)
     best: Floats = np.maximum(probes @ people.descriptors.T, discounted)
     return best
+
+
+def indistinct_pairs(samples: Evidence) -> list[tuple[int, int]]:
+    people = samples.pooled()
+    alike = np.triu(people.descriptors @ people.descriptors.T, 1) >= settings.SAME_PERSON_SIMILARITY
+    return [(int(a), int(b)) for a, b in people.owners[np.argwhere(alike)]]

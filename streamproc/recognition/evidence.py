@@ -45,11 +45,15 @@ class Evidence(NamedTuple):
         weights: Floats = np.linalg.norm(self.descriptors, axis=1)
         counts = np.diff(starts, append=len(weights)).astype(np.float32)
         totals = np.add.reduceat(weights, starts).astype(np.float32)
+
+        def mean(values: Floats) -> Floats:
+            return (np.add.reduceat(weights * values, starts) / totals).astype(np.float32)
+
         return Pooled(
             self.owners[starts],
             unit(np.add.reduceat(self.descriptors, starts)),
-            np.add.reduceat(weights * np.abs(self.yaws), starts) / totals,
-            np.add.reduceat(weights * self.qualities, starts) / totals,
+            mean(np.abs(self.yaws)),
+            mean(self.qualities),
             totals / counts,
             counts,
         )

@@ -54,8 +54,11 @@ def similarity(crop: Crop, others: Sequence[Crop]) -> float:
 
 def is_compatible(crop: Crop, earlier: Sequence[Crop]) -> bool:
     """Whether a face that was followed without a break can still be the same person's."""
-    least = np.interp(min(crop.quality, earlier[-1].quality), *settings.SWAP_SIMILARITY_BY_QUALITY)
-    return bool(similarity(crop, earlier) >= least)
+    qualities = np.minimum(crop.quality, [other.quality for other in earlier])
+    to_nearest = np.interp(qualities[-1], *settings.SWAP_SIMILARITY_BY_QUALITY)
+    to_each = np.interp(qualities, *settings.CONTRADICTION_BY_QUALITY)
+    contradicted = any(similarity(crop, [other]) < least for other, least in zip(earlier, to_each, strict=True))
+    return bool(similarity(crop, earlier) >= to_nearest) and not contradicted
 
 
 def best_spread(crops: Sequence[Crop], count: int) -> list[Crop]:

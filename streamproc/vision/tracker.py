@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Iterable
 
 from streamproc import settings
-from streamproc.geometry import Box
-from streamproc.media.frame import Frame, Image
+from streamproc.media.frame import Frame
 from streamproc.vision.face import Face
 from streamproc.vision.search import FaceSearch, distinct, is_near
-from streamproc.vision.thumbnail import Thumbnail, likeness
+from streamproc.vision.sighting import Describe, Sighting
+from streamproc.vision.thumbnail import Thumbnail
 from streamproc.vision.track import Track
-from streamproc.vision.trail import Describe, Sighting, Trail
+from streamproc.vision.trail import Trail
 
 
 class Tracker:
@@ -76,7 +76,7 @@ class Tracker:
             thumbnail = Thumbnail(frame)
             if thumbnail.shift_from(earlier) is None:
                 if previous:
-                    self._follow_known(previous, (0.0, 0.0))
+                    self._assign(previous, self._near_trails(previous, (0.0, 0.0)))
                 self._shot_start = max((before + frame.time) / 2, frame.time - settings.FRAME_SPACING_S / 2)
                 self._end_shot(self._shot_start)
                 self._recent = deque(later for later in self._recent if later.time >= frame.time)
@@ -103,9 +103,6 @@ class Tracker:
                 self._trails.remove(trail)
                 trail.close()
         self._looked = frame.time, thumbnail
-
-    def _follow_known(self, frame: Frame, shift: tuple[float, float]) -> None:
-        self._assign(frame, self._near_trails(frame, shift))
 
     def _scan_side(self, frame: Frame, thumbnail: Thumbnail, urgent: bool) -> int | None:
         """The size at which to scan the whole frame now, if at all."""
@@ -144,10 +141,10 @@ class Tracker:
             in_doubt = (
                 trail.is_lost
                 or distance > settings.REACH_FACES
-                or trail.change_to(sighting) > settings.SUDDEN_CHANGE
+                or sighting.change_from(trail.last.look) > settings.SUDDEN_CHANGE
                 or any(s is sighting and t is not trail and d < distance + settings.CROSSING_FACES for d, t, s in pairs)
             )
-            if in_doubt and not (trail.has_face and sighting.is_croppable and trail.is_same_person(sighting)):
+            if in_doubt and not trail.is_same_person(sighting):
                 continue
             trail.add(sighting, described=in_doubt)
             waiting.remove(trail)
@@ -160,7 +157,7 @@ class Tracker:
     def _lose(self, trail: Trail, now: Frame) -> None:
         """Find the last frame that still shows the face."""
         between = [frame for frame in self._recent if trail.seen < frame.time < now.time]
-        found, missed = self._follow(trail.box, trail.look, between)
+        found, missed = self._follow(trail.last, between)
         for sighting in found:
             trail.add(sighting)
         trail.end = (trail.seen + (now.time if missed is None else missed)) / 2
@@ -172,7 +169,7 @@ class Tracker:
         # Frames in which another trail held this spot belong to that trail.
         taken = max((t.seen for t in self._trails if t.is_lost and is_near(t.box, box)), default=float("-inf"))
         earlier = [frame for frame in reversed(self._recent) if taken < frame.time < now]
-        found, missed = self._follow(box, sighting.look, earlier)
+        found, missed = self._follow(sighting, earlier)
         first, *rest = [*reversed(found), sighting]
         if missed is not None:
             start = (first.frame.time + missed) / 2
@@ -185,16 +182,16 @@ class Tracker:
             trail.add(later)
         self._trails.append(trail)
 
-    def _follow(self, box: Box, look: Image, frames: Iterable[Frame]) -> tuple[list[Sighting], float | None]:
+    def _follow(self, last: Sighting, frames: Iterable[Frame]) -> tuple[list[Sighting], float | None]:
         """The sightings of a face from frame to frame, and the time of the first frame without it."""
         found: list[Sighting] = []
         for frame in frames:
-            face = self._search.near(frame, box)
+            face = self._search.near(frame, last.face.box)
             sighting = face and self._sighting(frame, face)
-            if not sighting or 1 - likeness(look, sighting.look) > settings.SUDDEN_CHANGE:
+            if not sighting or sighting.change_from(last.look) > settings.SUDDEN_CHANGE:
                 return found, frame.time
             found.append(sighting)
-            box, look = sighting.face.box, sighting.look
+            last = sighting
         return found, None
 
     def _sighting(self, frame: Frame, face: Face) -> Sighting:

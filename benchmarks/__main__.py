@@ -1,0 +1,34 @@
+"""Print each figure beside the baseline's and its target. Exits with 1 if a target is missed."""
+
+import argparse
+import os
+import sys
+
+from benchmarks import calibration, faces, footprint, harness, scenes, videos
+from sample.model_copies import SHARED, model_copies
+
+DEFAULT = {
+    "scenes": scenes.plain,
+    "hard": scenes.hard,
+    "night": scenes.night,
+    "cfp": faces.cfp,
+    "yaw": faces.yaw,
+    "videos": videos.run,
+    "footprint": footprint.run,
+}
+ALL = DEFAULT | {"calibration": calibration.run}
+
+parser = argparse.ArgumentParser(prog="dev.py bench", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(ALL)}; default: all but calibration")
+parser.add_argument("--seed", type=int, default=101, help="of the scenes and draws; seeds 1 to 9 were tuned on")
+arguments = parser.parse_args()
+if unknown := set(arguments.names) - set(ALL):
+    parser.error(f"no such benchmark: {', '.join(unknown)}")
+if not harness.DATA.is_dir():
+    sys.exit(f"The benchmarks need the data and tools in {SHARED}; see docs/benchmarks.md.")
+
+os.environ["STREAMPROC_MODELS"] = str(model_copies())
+harness.row(f"Seed {arguments.seed}, {os.cpu_count()} cores", "streamproc", "baseline", "target")
+for name in arguments.names or DEFAULT:
+    ALL[name](arguments.seed)
+sys.exit(bool(harness.missed))

@@ -42,10 +42,10 @@ TRUNCATED_BY_S = 1.0
 
 # Detection. Scores are YuNet's: real faces mostly pass 0.85, and bottles reach 0.62.
 
-SCAN_PX, SCAN_INTERVAL_S = 640, 0.35
-"""The whole frame is scanned at this size, this often, if it has changed: twice in a 0.8 s visit."""
-CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1280, 7.0
-"""And at this size, changed or not, for faces under a sixtieth of its length."""
+SCAN_PX, SCAN_INTERVAL_S = 640, 0.5
+"""The whole frame is scanned at this size, this often, if it has changed: so within any 0.8 s visit."""
+CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 7.0
+"""And at this size, for faces under a sixtieth of its length."""
 PHOTO_SCAN_PX = 1280
 CLOSE_UP_MARGIN = 1.25
 WINDOW_PX, WINDOW_FACES = 96, 2.0
@@ -77,7 +77,7 @@ MAX_GROWTH = 1.6
 COAST_S = 0.5
 """How long a lost face is expected to keep its speed."""
 LONGEST_LOSS_S = 1.25
-SUDDEN_CHANGE = 0.3
+SUDDEN_CHANGE = 0.35
 """One minus the likeness of a face's successive looks, above which descriptors must confirm it."""
 DRIFT = 0.2
 """The same measure from the latest crop, above which a sighting is preferred for the next."""
@@ -85,7 +85,7 @@ RESUME_SIMILARITY = 0.45
 """The cosine that confirms it. The same face moments apart mostly scores far more."""
 SWAP_SIMILARITY_BY_QUALITY = (0.2, 0.6), (0.25, 0.42)
 """At these qualities, a crop less similar than this to its track's is someone else."""
-CONTRADICTION_BY_QUALITY = (0.45, 0.62), (-0.1, 0.25)
+CONTRADICTION_BY_QUALITY = (0.45, 0.62, 0.7), (-0.1, 0.22, 0.42)
 """And so is one less similar than this to any one of them, even if a blend of the two links them."""
 THUMBNAIL_PX = 120, 66
 CHANGE_LEVELS = 4, 12

@@ -11,6 +11,7 @@ from streamproc.vision.face import Floats
 sys.modules.update(dict.fromkeys(["openvino.tools.ovc", "openvino_telemetry"]))  # type: ignore[arg-type]
 
 import openvino as ov  # noqa: E402
+from openvino import passes  # noqa: E402
 
 ANY_SIZE = -1
 
@@ -27,6 +28,10 @@ class Network:
         self._names = [output.any_name for output in published.outputs]
         # SFace lists its weights as further inputs, which nothing reads.
         model = ov.Model(published.get_results(), published.get_parameters()[:1])
+        # Expanding the quantised weights first halves YuNet's time to compile.
+        folding = passes.Manager()
+        folding.register_pass(passes.ConstantFolding())
+        folding.run_passes(model)
         model.reshape([1, 3, side, side])
         steps = ov.preprocess.PrePostProcessor(model)
         steps.input().tensor().set_element_type(ov.Type.u8).set_layout(ov.Layout("NHWC"))

@@ -30,7 +30,7 @@ class Tracker:
         self._shot_start = 0.0
         self._looked: tuple[float, Thumbnail] | None = None
         self._scanned: tuple[float, Thumbnail] | None = None
-        self._scanned_closely = float("-inf")
+        self._scanned_closely: tuple[float, Thumbnail] | None = None
 
     def update(self, frame: Frame) -> list[Track]:
         self._remember(frame)
@@ -106,13 +106,12 @@ class Tracker:
 
     def _scan_side(self, frame: Frame, thumbnail: Thumbnail, urgent: bool) -> int | None:
         """The size at which to scan the whole frame now, if at all."""
-        if frame.time - self._scanned_closely >= settings.CLOSE_SCAN_INTERVAL_S:
-            self._scanned_closely = frame.time
+        if _is_due(self._scanned_closely, frame, thumbnail, settings.CLOSE_SCAN_INTERVAL_S):
+            self._scanned_closely = frame.time, thumbnail
             return settings.CLOSE_SCAN_PX
-        if not self._scanned or urgent:
-            return settings.SCAN_PX
-        is_due = frame.time - self._scanned[0] >= settings.SCAN_INTERVAL_S
-        return settings.SCAN_PX if is_due and thumbnail.differs_from(self._scanned[1]) else None
+        return (
+            settings.SCAN_PX if urgent or _is_due(self._scanned, frame, thumbnail, settings.SCAN_INTERVAL_S) else None
+        )
 
     def _near_trails(self, frame: Frame, shift: tuple[float, float]) -> list[Face]:
         faces = []
@@ -196,3 +195,7 @@ class Tracker:
 
     def _sighting(self, frame: Frame, face: Face) -> Sighting:
         return Sighting(frame, face, self._search, self._describe)
+
+
+def _is_due(last: tuple[float, Thumbnail] | None, frame: Frame, thumbnail: Thumbnail, interval: float) -> bool:
+    return last is None or (frame.time - last[0] >= interval and thumbnail.differs_from(last[1]))

@@ -63,10 +63,15 @@ class Trail:
         """Ask the descriptors, when position and look cannot be trusted."""
         if not sighting.is_croppable:
             return False
-        self._take_candidate()
-        if not self._latest:
-            return False
-        return similarity(sighting.crop, [*self._crops, self._latest.crop]) >= settings.RESUME_SIMILARITY
+        if self._candidate and all(self._candidate.quality > crop.quality for crop in self._crops):
+            self._take_candidate()
+        if not self._resembles(sighting):
+            self._take_candidate()
+        return self._resembles(sighting)
+
+    def _resembles(self, sighting: Sighting) -> bool:
+        known = [*self._crops, self._latest.crop] if self._latest else []
+        return bool(known) and similarity(sighting.crop, known) >= settings.RESUME_SIMILARITY
 
     def add(self, sighting: Sighting, described: bool = False) -> None:
         time, box = sighting.frame.time, sighting.face.box

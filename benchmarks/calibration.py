@@ -12,7 +12,7 @@ from sample.model_copies import model_copies
 from streamproc import settings
 from streamproc.media.frame import Frame
 from streamproc.media.jpeg import from_jpeg, to_jpeg
-from streamproc.pipeline.jobs import networks
+from streamproc.pipeline.jobs import Tools, networks
 from streamproc.recognition.direct import DirectRecogniser
 from streamproc.recognition.evidence import Evidence
 from streamproc.vision import pose
@@ -67,7 +67,7 @@ def _evidence(crops: list[tuple[int, Crop]]) -> Evidence:
 
 
 def _subject(image: np.ndarray) -> Crop | None:
-    search, sface = networks(model_copies())
+    search, sface = networks(Tools(model_copies()))
     crop = max(crops_in(Frame.of(image), search), key=lambda crop: crop.face.box.area, default=None)
     return crop and replace(crop, descriptor=sface(crop, thorough=True))
 

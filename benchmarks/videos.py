@@ -33,8 +33,8 @@ def run(seed: int) -> None:
 def _signers() -> None:
     """Every way to enrol one clip each of three people. Each clip is read once, not once a trial."""
     clips = {folder.name: sorted(folder.iterdir()) for folder in sorted((VIDEOS / "signers").iterdir())}
-    models = model_copies()
-    samples = {c: samples_of_subject(jobs.scan(models, c, Stretch()).tracks) for cs in clips.values() for c in cs}
+    tools = jobs.Tools(model_copies())
+    samples = {c: samples_of_subject(jobs.scan(tools, c, Stretch()).tracks) for cs in clips.values() for c in cs}
     trials = [chosen for three in combinations(clips.values(), 3) for chosen in product(*three)]
     failures = 0
     with scratch() as work:

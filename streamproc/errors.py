@@ -1,5 +1,7 @@
 """Errors that a user can act on. Each message names the cause and the remedy."""
 
+from collections.abc import Mapping, Sequence
+
 
 class StreamprocError(Exception):
     """The base of every error that streamproc raises on purpose."""
@@ -19,6 +21,15 @@ class MediaError(StreamprocError):
 
 class ModelError(StreamprocError):
     """The model files are missing or damaged."""
+
+
+class TooLittleDataError(StreamprocError):
+    """The chosen recogniser cannot be trained on what is enrolled, or on the reference set."""
+
+    def __init__(self, message: str, missing_views: Mapping[int, Sequence[int]] | None = None) -> None:
+        super().__init__(message)
+        self.missing_views = missing_views or {}
+        """For each person's id, the views in which they need samples, in degrees of yaw."""
 
 
 class LibraryError(StreamprocError):

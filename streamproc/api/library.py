@@ -5,7 +5,6 @@ Each method imports what it needs, so that `find` never waits for NumPy, FFmpeg 
 
 import os
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -159,12 +158,13 @@ class Library:
             return erasures.preview(db, stored_people.person_id(db, name)) if dry_run else erasures.forget(db, name)
 
     def _pool(self, jobs: int | None) -> "Pool":
+        from streamproc.pipeline.jobs import Tools
         from streamproc.pipeline.pool import Pool
         from streamproc.vision.model_files import model_folder
 
         if jobs is not None and jobs < 1:
             raise UsageError("The number of jobs must be 1 or more.")
-        return Pool(jobs, partial(model_folder, self._models))
+        return Pool(jobs, lambda: Tools(model_folder(self._models)))
 
 
 def _some(paths: tuple[StrPath, ...]) -> list[Path]:

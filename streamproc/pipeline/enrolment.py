@@ -1,10 +1,8 @@
 """Learning people from photos and clips."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import NamedTuple
 
-from streamproc.errors import MediaError
 from streamproc.library import crops, erasures, people
 from streamproc.library.database import Database
 from streamproc.library.naming import Namer, look_alikes
@@ -12,8 +10,8 @@ from streamproc.library.people import Enrolment
 from streamproc.media.discovery import MediaFile
 from streamproc.media.identity import fingerprint
 from streamproc.names import name_key
-from streamproc.pipeline import jobs
 from streamproc.pipeline.pool import Pool
+from streamproc.pipeline.reading import read_tracks
 from streamproc.pipeline.subject import samples_of_subject
 from streamproc.types import EnrollReport, Problem
 from streamproc.vision.crop import Crop
@@ -42,18 +40,17 @@ class Enroller:
         self.report = EnrollReport()
 
     def run(self, found: Iterable[tuple[str, MediaFile | Problem]]) -> EnrollReport:
-        known = []
+        new, known = [], []
         for offer in self._offers(found):
             earlier = self._enrolled.get(offer.fingerprint)
             if earlier is None:
-                self._pool.wait_for_room()
-                self._learn(offer)
+                new.append(offer)
             elif name_key(earlier.name) == name_key(offer.name) or (earlier.folder_key and offer.folder_key):
                 known.append(offer)
             else:
                 remedy = "use another photo, or correct the name with `streamproc people rename`"
                 self._refuse(offer, f"it is enrolled already, as {earlier.name!r}; {remedy}")
-        self._pool.wait_for_all()
+        self._learn(new)
         with self._db.writing():
             self._store(known)
         self.report.unchanged = len(known)
@@ -89,35 +86,13 @@ class Enroller:
                 )
         return offers
 
-    def _learn(self, offer: _Offer) -> None:
-        outcomes: list[jobs.Scan | str] = []
+    def _learn(self, offers: list[_Offer]) -> None:
+        by_file = {offer.file: offer for offer in offers}
 
-        def scanned(expected: int, outcome: jobs.Scan | str) -> None:
-            outcomes.append(outcome)
-            if len(outcomes) == expected:
-                self._choose_samples(offer, outcomes)
+        def keep(file: MediaFile, tracks: list[Track]) -> None:
+            self._samples[by_file[file]] = samples_of_subject(tracks)
 
-        def surveyed(survey: jobs.Survey) -> None:
-            layout = survey.layout
-            on_end = partial(scanned, len(layout.stretches))
-            for stretch in layout.stretches:
-                self._pool.submit(jobs.scan, (path, stretch), jobs.scan_timeout(layout, stretch), on_end, on_end)
-
-        path = offer.file.path
-        self._pool.submit(jobs.survey, (path,), jobs.survey_timeout(offer.file.size), surveyed, partial(scanned, 1))
-
-    def _choose_samples(self, offer: _Offer, outcomes: list[jobs.Scan | str]) -> None:
-        tracks: list[Track] = []
-        try:
-            for outcome in outcomes:
-                if isinstance(outcome, str):
-                    raise MediaError(outcome)
-                if outcome.problem and offer.file.is_photo:
-                    raise MediaError(f"{outcome.problem}; copy it again from the original")
-                tracks += outcome.tracks
-            self._samples[offer] = samples_of_subject(tracks)
-        except MediaError as error:
-            self._refuse(offer, str(error))
+        self.report.refused += read_tracks(self._pool, by_file, keep)
 
     def _store(self, known: list[_Offer]) -> None:
         db, revision = self._db, people.gallery_revision(self._db)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from streamproc import settings
+from streamproc.choice import DetectorName
 from streamproc.media.discovery import is_photo
 from streamproc.media.identity import checksum
 from streamproc.media.photo import photo_date, read_photo
@@ -17,7 +18,14 @@ from streamproc.vision.track import Picture, Track
 from streamproc.vision.tracker import Tracker
 
 if TYPE_CHECKING:
-    from streamproc.recognition.sface import SFace
+    from streamproc.recognition.features.sface import SFace
+
+
+class Tools(NamedTuple):
+    """What every job needs to know."""
+
+    models: Path
+    detector: DetectorName = "yunet"
 
 
 class Survey(NamedTuple):
@@ -32,15 +40,15 @@ class Scan(NamedTuple):
     problem: str | None
 
 
-def survey(_models: Path, path: Path) -> Survey:
+def survey(_tools: Tools, path: Path) -> Survey:
     """Learn what a file is and how it divides, without decoding it."""
     layout = Layout(0.0, photo_date(path)) if is_photo(path) else video_layout(path)
     return Survey(layout, checksum(path))
 
 
-def scan(models: Path, path: Path, stretch: Stretch) -> Scan:
+def scan(tools: Tools, path: Path, stretch: Stretch) -> Scan:
     """Find, follow and describe the faces in one stretch of a file."""
-    search, sface = networks(models)
+    search, sface = networks(tools)
     if is_photo(path):
         photo, problem = read_photo(path)
         crops = [replace(crop, descriptor=sface(crop, thorough=True)) for crop in crops_in(photo, search)]
@@ -65,9 +73,9 @@ def scan_timeout(layout: Layout, stretch: Stretch) -> float:
 
 
 @cache
-def networks(models: Path) -> "tuple[FaceSearch, SFace]":
+def networks(tools: Tools) -> "tuple[FaceSearch, SFace]":
     """Loaded once in each process that scans, and in no other."""
-    from streamproc.recognition.sface import SFace
+    from streamproc.recognition.features.sface import SFace
     from streamproc.vision.yunet import YuNet
 
-    return FaceSearch(YuNet(models)), SFace(models)
+    return FaceSearch(YuNet(tools.models)), SFace(tools.models)

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from streamproc import settings
 from streamproc.errors import MediaError
+from streamproc.geometry import Box
 from streamproc.vision.crop import Crop, best_spread, similarity
 from streamproc.vision.track import Track
 
 
 def samples_of_subject(tracks: Sequence[Track]) -> list[Crop]:
     """The best crops of the one person who stands out. Raises `MediaError` if nobody does."""
-    if not tracks:
-        raise MediaError("no face was found in it; use one in which the face is upright, larger and sharper")
     subject, *others = sorted(_by_person(tracks), key=_prominence, reverse=True)
     if others and _prominence(subject) < settings.SUBJECT_PROMINENCE * _prominence(others[0]):
         raise MediaError(
@@ -22,11 +21,27 @@ def samples_of_subject(tracks: Sequence[Track]) -> list[Crop]:
         raise MediaError(
             f"the face in it is under {settings.SMALLEST_SAMPLE_PX} pixels, too small to learn from; use a closer one"
         )
+    return _best(crops)
+
+
+def likeliest_subject(tracks: Sequence[Track]) -> list[Crop]:
+    """The best crops of the largest, most central person, as data sets mean it. Raises only if there is no face."""
+
+    def likelihood(person: list[Track]) -> float:
+        frame = Box(0, 0, *person[0].picture.frame_size)
+        return _prominence(person) / (1 + (frame.distance(person[0].best.face.box) / settings.CENTRAL_WITHIN) ** 2)
+
+    return _best([crop for track in max(_by_person(tracks), key=likelihood) for crop in track.crops])
+
+
+def _best(crops: list[Crop]) -> list[Crop]:
     least = settings.SAMPLE_QUALITY_SHARE * max(crop.quality for crop in crops)
     return best_spread([crop for crop in crops if crop.quality >= least], settings.SAMPLES_PER_CLIP)
 
 
 def _by_person(tracks: Sequence[Track]) -> list[list[Track]]:
+    if not tracks:
+        raise MediaError("no face was found in it; use one in which the face is upright, larger and sharper")
     people: list[list[Track]] = []
     for track in sorted(tracks, key=lambda track: -track.best.quality):
         same = next((person for person in people if _belongs(track, person)), None)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamproc import settings
-from streamproc.recognition.evidence import Pooled
+from streamproc.recognition.evidence import Evidence, Pooled
 from streamproc.types import Status
 from streamproc.vision.face import Floats
 
@@ -35,8 +35,10 @@ def decide(scores: Floats, tracks: Pooled, people: Pooled) -> list[Decision]:
     ]
 
 
-def decide_without_people(tracks: Pooled) -> list[Decision]:
-    return [Decision("stranger" if good else "unclear", None, 0.0, 1.0) for good in is_good(tracks)]
+def decide_without_people(crops: Evidence) -> dict[int, Decision]:
+    tracks = crops.pooled()
+    decisions = (Decision("stranger" if good else "unclear", None, 0.0, 1.0) for good in is_good(tracks))
+    return dict(zip(tracks.owners.tolist(), decisions, strict=True))
 
 
 def chance_threshold(scores: Floats, sample_qualities: Floats) -> Floats:

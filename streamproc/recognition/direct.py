@@ -3,22 +3,22 @@
 import numpy as np
 
 from streamproc import settings
-from streamproc.recognition.decision import Decision, decide, decide_without_people
+from streamproc.recognition.decision import Decision, decide
 from streamproc.recognition.evidence import Evidence, unit
 from streamproc.vision.face import Floats
 
 
 class DirectRecogniser:
-    def __init__(self, samples: Evidence | None) -> None:
+    def __init__(self, samples: Evidence) -> None:
         self._samples = samples
+
+    def scores(self, crops: Evidence) -> Floats:
+        return scores(crops.pooled().descriptors, self._samples)
 
     def decide(self, crops: Evidence) -> dict[int, Decision]:
         """A decision for each track that owns some of the crops."""
         tracks = crops.pooled()
-        if self._samples is None:
-            decisions = decide_without_people(tracks)
-        else:
-            decisions = decide(scores(tracks.descriptors, self._samples), tracks, self._samples.pooled())
+        decisions = decide(scores(tracks.descriptors, self._samples), tracks, self._samples.pooled())
         return dict(zip(tracks.owners.tolist(), decisions, strict=True))
 
 

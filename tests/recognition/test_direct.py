@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from streamproc.recognition.decision import decide_without_people
 from streamproc.recognition.direct import DirectRecogniser
 from streamproc.recognition.evidence import Evidence
 
@@ -60,7 +61,7 @@ def test_one_childhood_photo_among_many_later_ones_still_finds_the_child():
 
 
 def test_with_nobody_enrolled_nobody_is_named():
-    assert DirectRecogniser(None).decide(evidence([9], AXES[:1]))[9][:2] == ("stranger", None)
+    assert decide_without_people(evidence([9], AXES[:1]))[9][:2] == ("stranger", None)
 
 
 @given(st.integers(0, 999))

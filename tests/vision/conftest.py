@@ -1,13 +1,13 @@
 import pytest
 
-from streamproc.pipeline.jobs import networks
+from streamproc.pipeline.jobs import Tools, networks
 
 
 @pytest.fixture(scope="session")
 def search(models):
-    return networks(models)[0]
+    return networks(Tools(models))[0]
 
 
 @pytest.fixture(scope="session")
 def sface(models):
-    return networks(models)[1]
+    return networks(Tools(models))[1]

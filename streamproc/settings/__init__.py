@@ -1,4 +1,7 @@
-"""Every tunable number, with its unit and its reason. docs/how-it-works.md gives the methods."""
+"""Every tunable number, with its unit and its reason. docs/how-it-works.md gives the methods.
+
+Those of the papers' recognisers and of the optional detector are in the modules beside this one.
+"""
 
 SCAN_VERSION = 1
 """Raise this when a change makes scanning better: `index` then reads old files again."""
@@ -122,6 +125,8 @@ SUBJECT_PROMINENCE = 2.25
 """The subject's face must have this many times the area of the next, times its time in a clip."""
 SUBJECT_SIMILARITY = 0.5
 """The cosine from which two tracks of one enrolment clip are one person."""
+CENTRAL_WITHIN = 0.15
+"""In a data set's photo, a face this far from the centre, in sizes of the frame, counts half."""
 SAME_PERSON_SIMILARITY = 0.6
 """The cosine from which two enrolled people are pointed out as probably one."""
 SMALLEST_SAMPLE_PX = 24

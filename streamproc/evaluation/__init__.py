@@ -1,0 +1,1 @@
+"""Measuring recognisers: protocols, figures and plots."""

@@ -1,25 +1,29 @@
-"""Where the networks' files come from: the user's folder, or one download from their hub."""
+"""Where the networks' files come from: the user's folder, or one download from their makers."""
 
 import hashlib
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 import platformdirs
 
 from streamproc import settings
+from streamproc.choice import DetectorName
 from streamproc.errors import ModelError
 
 
 class ModelFile(NamedTuple):
     name: str
     repository: str
+    """On the Hugging Face hub; empty for a file that has an `address` of its own."""
     sha256: str
+    address: str = ""
 
     @property
     def url(self) -> str:
         hub = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
-        return f"{hub.rstrip('/')}/{self.repository}/resolve/main/{self.name}"
+        return self.address or f"{hub.rstrip('/')}/{self.repository}/resolve/main/{self.name}"
 
     def is_in(self, folder: Path) -> bool:
         path = folder / self.name
@@ -36,13 +40,27 @@ SFACE = ModelFile(
     "opencv/face_recognition_sface",
     "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
 )
+# MediaPipe's build pins this version of the file to this hash, in third_party/external_files.bzl.
+BLAZEFACE = ModelFile(
+    "face_detection_short_range.tflite",
+    "",
+    "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
+    "https://storage.googleapis.com/mediapipe-assets/face_detection_short_range.tflite?generation=1677044301978921",
+)
 MODEL_FILES = (YUNET, SFACE)
+"""Those of the default detector."""
 
 
-def model_folder(chosen: Path | None) -> Path:
-    """A folder that holds both models, checked. Downloads only if the user chose no folder."""
+def model_folder(chosen: Path | None, detector: DetectorName = "yunet") -> Path:
+    """A folder that holds the detector's model and SFace, checked. Downloads only if the user chose no folder."""
+    if detector == "mediapipe" and not find_spec("mediapipe"):
+        raise ModelError(
+            "The mediapipe detector needs the MediaPipe package, which is not installed.\n"
+            'Read docs/mediapipe.md, then run in streamproc\'s folder: pip install ".[mediapipe]"'
+        )
+    needed = (BLAZEFACE, SFACE) if detector == "mediapipe" else MODEL_FILES
     folder = chosen or platformdirs.user_cache_path("streamproc") / "models"
-    missing = [model for model in MODEL_FILES if not model.is_in(folder)]
+    missing = [model for model in needed if not model.is_in(folder)]
     if missing and chosen:
         raise ModelError(_remedy("A model file is missing or damaged.", missing, folder))
     for model in missing:

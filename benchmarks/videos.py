@@ -45,7 +45,7 @@ def _signers() -> None:
                 for clip in chosen:
                     enrolment = people.add_enrolment(db, clip.parent.name, clip, str(clip), None)
                     crops.add(db, "enrolment_id", enrolment, samples[clip])
-                Namer(db).name_all()
+                Namer(db).name()
             found = {(appearance.source, appearance.person) for appearance in Library(work / "trial").find()}
             failures += found != {(clip, _name(clip, chosen)) for clip in samples}
     report(f"signers: of {len(trials)} enrolments, those with any clip not as it should be", failures, most=0)

@@ -1,7 +1,15 @@
 """Find when a person appears in your videos and photos. docs/python.md describes this API."""
 
 from streamproc.api.library import Library
-from streamproc.errors import LibraryError, ModelError, StreamprocError, UnknownPersonError, UsageError
+from streamproc.choice import Choice
+from streamproc.errors import (
+    LibraryError,
+    ModelError,
+    StreamprocError,
+    TooLittleDataError,
+    UnknownPersonError,
+    UsageError,
+)
 from streamproc.geometry import Box
 from streamproc.types import (
     Appearance,
@@ -13,12 +21,14 @@ from streamproc.types import (
     Person,
     Problem,
     Progress,
+    ReferenceReport,
 )
 
 __version__ = "0.1.0"
 __all__ = [
     "Appearance",
     "Box",
+    "Choice",
     "EnrollReport",
     "ForgetReport",
     "IndexReport",
@@ -30,7 +40,9 @@ __all__ = [
     "Person",
     "Problem",
     "Progress",
+    "ReferenceReport",
     "StreamprocError",
+    "TooLittleDataError",
     "UnknownPersonError",
     "UsageError",
 ]

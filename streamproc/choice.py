@@ -1,7 +1,7 @@
 """Which recogniser to use: a method, and the features that it works on."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from dataclasses import dataclass, replace
+from typing import Any, Literal, get_args
 
 from streamproc.errors import UsageError
 
@@ -33,6 +33,13 @@ class Choice:
                 f"The {self.similarity} similarity compares histograms: {', '.join(HISTOGRAMS)}. "
                 f"With {self.features}, use pca-cosine."
             )
+
+    def changed(self, **parts: str | None) -> "Choice":
+        """This choice, with those parts that are given. A similarity that no longer fits gives way."""
+        given: dict[str, Any] = {name: value for name, value in parts.items() if value is not None}
+        if given.get("features", self.features) not in HISTOGRAMS:
+            given.setdefault("similarity", "pca-cosine")
+        return replace(self, **given)
 
     def __str__(self) -> str:
         variant = {"direct": "", "rb": f" ({self.similarity})", "ensemble": f" ({self.views} views)"}

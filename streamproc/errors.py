@@ -31,6 +31,14 @@ class TooLittleDataError(StreamprocError):
         self.missing_views = missing_views or {}
         """For each person's id, the views in which they need samples, in degrees of yaw."""
 
+    def explained(self, names: Mapping[int, str]) -> str:
+        """The message, and a line for each person who needs views."""
+        needs = (
+            f"\n  {names[person]} needs: {', '.join(f'{view:+}°' if view else '0°' for view in views)}"
+            for person, views in self.missing_views.items()
+        )
+        return f"{self}{''.join(needs)}"
+
 
 class LibraryError(StreamprocError):
     """The library cannot be opened or written."""

@@ -114,6 +114,15 @@ class KeyFrameReport:
     problems: list[Problem] = field(default_factory=list)
 
 
+@dataclass(slots=True)
+class ReferenceReport:
+    people: int = 0
+    crops: int = 0
+    skipped: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Who was left out, and why."""
+
+
 @dataclass(frozen=True, slots=True)
 class ForgetReport:
     name: str
@@ -121,7 +130,7 @@ class ForgetReport:
     tracks: int
     """Tracks that bear the name."""
     likely_tracks: int
-    """Unclear tracks that fell just short of the name."""
+    """Tracks without the name that are probably theirs."""
     sources: int
     pictures: int
     """The crops and key frames of all these."""

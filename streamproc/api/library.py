@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, get_args
 import platformdirs
 
 from streamproc.api.filters import in_period, in_sources, under
+from streamproc.choice import Choice, DetectorName, Features, Method, Similarity, Views
 from streamproc.errors import UsageError
-from streamproc.library import appearances
+from streamproc.library import appearances, state
 from streamproc.library import people as stored_people
 from streamproc.library.database import open_library
 from streamproc.media.discovery import absolute, discover
@@ -27,6 +28,7 @@ from streamproc.types import (
     KeyFrameReport,
     Person,
     Progress,
+    ReferenceReport,
 )
 
 if TYPE_CHECKING:
@@ -43,9 +45,26 @@ class Library:
     Args:
         folder: Default: `STREAMPROC_DATA`, else the user's data folder. Made when first written to.
         models: A folder with the model files. Default: `STREAMPROC_MODELS`, else they are downloaded once.
+        method, features, similarity, views: The recogniser. The first call that needs names switches
+            the library to it, and the library remembers. What is not given stays as it is.
+        detector: The detector for the files that are read from now on.
     """
 
-    def __init__(self, folder: StrPath | None = None, models: StrPath | None = None) -> None:
+    def __init__(
+        self,
+        folder: StrPath | None = None,
+        models: StrPath | None = None,
+        *,
+        method: Method | None = None,
+        features: Features | None = None,
+        similarity: Similarity | None = None,
+        views: Views | None = None,
+        detector: DetectorName | None = None,
+    ) -> None:
+        self._wanted = {"method": method, "features": features, "similarity": similarity, "views": views}
+        self._detector = detector or "yunet"
+        if self._detector not in get_args(DetectorName):
+            raise UsageError(f"There is no detector {detector!r}. Use one of {', '.join(get_args(DetectorName))}.")
         self.folder = absolute(folder or os.environ.get("STREAMPROC_DATA") or platformdirs.user_data_path("streamproc"))
         models = models or os.environ.get("STREAMPROC_MODELS")
         self._models = absolute(models) if models else None
@@ -60,7 +79,10 @@ class Library:
 
         files = files_of(clean_name(name), _some(paths))
         with self._pool(jobs) as pool, open_library(self.folder, create=True) as db:
-            return Enroller(db, pool).run(files)
+            self.choice()  # A wrong one is refused before any work.
+            report = Enroller(db, pool).run(files)
+            self._switch_if_asked()
+            return report
 
     def index(
         self,
@@ -83,7 +105,9 @@ class Library:
 
         roots, patterns = _some(paths), [exclude] if isinstance(exclude, str) else list(exclude)
         with self._pool(jobs) as pool, open_library(self.folder, create=True) as db:
+            self.choice()  # A wrong one is refused before any work.
             enrolment = EnrollReport() if people is None else enroll_folder(db, pool, absolute(people))
+            self.update_names()
             report = Indexer(db, pool, on_progress or (lambda _: None)).run(discover(roots, patterns, self.folder))
             found = under(appearances.find(db), roots)
             report.enrolment = enrolment
@@ -110,6 +134,7 @@ class Library:
             UnknownPersonError: Nobody of that name is enrolled.
         """
         first, last = period(since, until)
+        self._switch_if_asked()
         with open_library(self.folder) as db:
             found = appearances.find(db, None if name is None else stored_people.person_id(db, name))
         return in_period(found if source is None else in_sources(found, os.fspath(source)), first, last)
@@ -139,6 +164,7 @@ class Library:
 
     def people(self) -> list[Person]:
         """Everyone who is enrolled, in order of name."""
+        self._switch_if_asked()
         with open_library(self.folder) as db:
             return appearances.summarise(stored_people.sample_counts(db), appearances.find(db, named_only=True))
 
@@ -157,6 +183,47 @@ class Library:
         with open_library(self.folder) as db:
             return erasures.preview(db, stored_people.person_id(db, name)) if dry_run else erasures.forget(db, name)
 
+    def choice(self) -> Choice:
+        """The recogniser: the library's, with whatever was given when this object was made."""
+        with open_library(self.folder) as db:
+            return state.choice(db).changed(**self._wanted)
+
+    def update_names(self) -> Choice:
+        """Switch to `choice()` now, train it if need be, and name all footage from the stored crops.
+
+        Raises:
+            TooLittleDataError: It cannot be trained. The library keeps its recogniser and its names.
+        """
+        from streamproc.library.naming import switch
+
+        choice = self.choice()
+        with open_library(self.folder, create=choice != Choice()) as db:
+            switch(db, choice)
+        return choice
+
+    def build_reference(self, folder: StrPath, *, jobs: int | None = None) -> ReferenceReport:
+        """Replace the reference set with the people in `folder/<person>/`. No name changes."""
+        from streamproc.pipeline.reference_building import build_reference
+
+        with self._pool(jobs) as pool, open_library(self.folder, create=True) as db:
+            return build_reference(db, pool, absolute(folder))
+
+    def clear_reference(self) -> None:
+        """Erase the reference set, from the database's files too."""
+        from streamproc.library.reference import clear
+
+        with open_library(self.folder) as db:
+            clear(db)
+
+    def reference_size(self) -> tuple[int, int]:
+        """How many people the reference set holds, and how many crops."""
+        with open_library(self.folder) as db:
+            return stored_people.reference_size(db)
+
+    def _switch_if_asked(self) -> None:
+        if any(self._wanted.values()):
+            self.update_names()
+
     def _pool(self, jobs: int | None) -> "Pool":
         from streamproc.pipeline.jobs import Tools
         from streamproc.pipeline.pool import Pool
@@ -164,7 +231,7 @@ class Library:
 
         if jobs is not None and jobs < 1:
             raise UsageError("The number of jobs must be 1 or more.")
-        return Pool(jobs, lambda: Tools(model_folder(self._models)))
+        return Pool(jobs, lambda: Tools(model_folder(self._models, self._detector), self._detector))
 
 
 def _some(paths: tuple[StrPath, ...]) -> list[Path]:

@@ -7,7 +7,19 @@ from typing import Annotated
 
 import typer
 
-from streamproc.cli.options import Data, Jobs, Models, Name, Paths, library_for
+from streamproc.cli.options import (
+    Data,
+    DetectorOption,
+    FeaturesOption,
+    Jobs,
+    MethodOption,
+    Models,
+    Name,
+    Paths,
+    SimilarityOption,
+    ViewsOption,
+    library_for,
+)
 from streamproc.cli.people import print_people
 from streamproc.cli.progress import progress_display
 from streamproc.cli.terminal import counted, say, say_problems
@@ -24,6 +36,11 @@ def index(
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="PATTERN", help="Leave out a name, path or glob. May be repeated.")
     ] = None,
+    method: MethodOption = None,
+    features: FeaturesOption = None,
+    similarity: SimilarityOption = None,
+    views: ViewsOption = None,
+    detector: DetectorOption = None,
     jobs: Jobs = None,
     data: Data = None,
     models: Models = None,
@@ -32,7 +49,10 @@ def index(
 
     What is unchanged is skipped, and an interrupted run goes on where it stopped.
     """
-    library, started = library_for(context, data, models), time.monotonic()
+    library, started = (
+        library_for(context, data, models, method, features, similarity, views, detector),
+        time.monotonic(),
+    )
     try:
         with progress_display() as show:
             report = library.index(*paths, people=people, exclude=exclude or (), jobs=jobs, on_progress=show)
@@ -48,13 +68,23 @@ def index(
 
 
 def enroll(
-    context: typer.Context, name: Name, paths: Paths, jobs: Jobs = None, data: Data = None, models: Models = None
+    context: typer.Context,
+    name: Name,
+    paths: Paths,
+    method: MethodOption = None,
+    features: FeaturesOption = None,
+    similarity: SimilarityOption = None,
+    views: ViewsOption = None,
+    detector: DetectorOption = None,
+    jobs: Jobs = None,
+    data: Data = None,
+    models: Models = None,
 ) -> None:
     """Learn a person from photos, clips or folders.
 
     Footage that is indexed already gets the name at once.
     """
-    library = library_for(context, data, models)
+    library = library_for(context, data, models, method, features, similarity, views, detector)
     report = library.enroll(name, *paths, jobs=jobs)
     _say_enrolment(report)
     if report.unchanged:

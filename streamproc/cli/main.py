@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import streamproc
-from streamproc.cli import indexing, people, searching
+from streamproc.cli import indexing, people, recognisers, searching
 from streamproc.cli.options import Data, Models, Places
 from streamproc.cli.terminal import say
 from streamproc.errors import StreamprocError, UsageError
@@ -20,9 +20,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (indexing.index, indexing.enroll, searching.find, searching.keyframes, people.forget):
+for command in (
+    indexing.index,
+    indexing.enroll,
+    searching.find,
+    searching.keyframes,
+    people.forget,
+    recognisers.recogniser,
+):
     app.command()(command)
 app.add_typer(people.app, name="people")
+app.add_typer(recognisers.reference, name="reference")
 
 
 def _show_version(wanted: bool) -> None:

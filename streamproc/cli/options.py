@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 from streamproc.api.library import Library
+from streamproc.choice import DetectorName, Features, Method, Similarity, Views
 
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="The library's folder. [env: STREAMPROC_DATA]")]
 Models = Annotated[
@@ -18,6 +19,11 @@ Source = Annotated[str | None, typer.Option(metavar="PATTERN", help="Only in thi
 Since = Annotated[str | None, typer.Option(metavar="WHEN", help="From 2019-07-14, '2019-07-14 15:30' or yesterday.")]
 Until = Annotated[str | None, typer.Option(metavar="WHEN", help="Up to this time, or the end of this day.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+MethodOption = Annotated[Method | None, typer.Option(help="How faces are compared. [default: the library's]")]
+FeaturesOption = Annotated[Features | None, typer.Option(help="What is compared. [default: the library's]")]
+SimilarityOption = Annotated[Similarity | None, typer.Option(help="The first-level similarity of rb.")]
+ViewsOption = Annotated[Views | None, typer.Option(help="The views of ensemble.")]
+DetectorOption = Annotated[DetectorName | None, typer.Option(help="What finds the faces. [default: yunet]")]
 
 
 class Places(NamedTuple):
@@ -27,7 +33,16 @@ class Places(NamedTuple):
     models: Path | None
 
 
-def library_for(context: typer.Context, data: Path | None, models: Path | None) -> Library:
+def library_for(
+    context: typer.Context,
+    data: Path | None,
+    models: Path | None,
+    method: Method | None = None,
+    features: Features | None = None,
+    similarity: Similarity | None = None,
+    views: Views | None = None,
+    detector: DetectorName | None = None,
+) -> Library:
     before: Places = context.obj
     context.obj = places = Places(data or before.data, models or before.models)
-    return Library(*places)
+    return Library(*places, method=method, features=features, similarity=similarity, views=views, detector=detector)

@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from streamproc.cli.options import Data, Json, Models, Name, library_for
+from streamproc.cli.options import (
+    Data,
+    FeaturesOption,
+    Json,
+    MethodOption,
+    Models,
+    Name,
+    SimilarityOption,
+    ViewsOption,
+    library_for,
+)
 from streamproc.cli.terminal import counted, print_table, say
 from streamproc.outputs.listings import write_json
 from streamproc.timecode import timecode
@@ -15,9 +25,18 @@ app = typer.Typer(rich_markup_mode=None)
 
 
 @app.callback(invoke_without_command=True)
-def people(context: typer.Context, json: Json = False, data: Data = None, models: Models = None) -> None:
+def people(
+    context: typer.Context,
+    json: Json = False,
+    method: MethodOption = None,
+    features: FeaturesOption = None,
+    similarity: SimilarityOption = None,
+    views: ViewsOption = None,
+    data: Data = None,
+    models: Models = None,
+) -> None:
     """List who is enrolled."""
-    library = library_for(context, data, models)
+    library = library_for(context, data, models, method, features, similarity, views)
     if context.invoked_subcommand:
         return
     if json:
@@ -72,7 +91,7 @@ def _plan(report: ForgetReport) -> list[str]:
     return [
         f"This erases {report.name} from the library:",
         f"  {counted(report.samples, 'enrolled sample')}",
-        f"  {counted(report.tracks, 'track')} with their name and {counted(report.likely_tracks, 'unclear track')} "
+        f"  {counted(report.tracks, 'track')} with their name and {counted(report.likely_tracks, 'other track')} "
         f"that may be theirs, in {counted(report.sources, 'file')}",
         f"  {counted(report.pictures, 'picture')}, and their face in other people's pictures",
         "Your videos, photos, exported key frames and backups stay as they are.",

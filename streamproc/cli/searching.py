@@ -6,7 +6,20 @@ from typing import Annotated
 
 import typer
 
-from streamproc.cli.options import Data, Json, Models, Name, Since, Source, Until, library_for
+from streamproc.cli.options import (
+    Data,
+    FeaturesOption,
+    Json,
+    MethodOption,
+    Models,
+    Name,
+    SimilarityOption,
+    Since,
+    Source,
+    Until,
+    ViewsOption,
+    library_for,
+)
 from streamproc.cli.terminal import counted, print_table, say, say_problems, short_path
 from streamproc.errors import UsageError
 from streamproc.outputs.listings import write_csv, write_json
@@ -22,13 +35,17 @@ def find(
     until: Until = None,
     json: Json = False,
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    method: MethodOption = None,
+    features: FeaturesOption = None,
+    similarity: SimilarityOption = None,
+    views: ViewsOption = None,
     data: Data = None,
     models: Models = None,
 ) -> None:
     """List appearances, in order of recording."""
     if json and csv:
         raise UsageError("Choose either --json or --csv.")
-    library = library_for(context, data, models)
+    library = library_for(context, data, models, method, features, similarity, views)
     found = library.find(name, source=source, since=since, until=until)
     if json:
         write_json(found, sys.stdout)
@@ -52,6 +69,10 @@ def keyframes(
     source: Source = None,
     since: Since = None,
     until: Until = None,
+    method: MethodOption = None,
+    features: FeaturesOption = None,
+    similarity: SimilarityOption = None,
+    views: ViewsOption = None,
     data: Data = None,
     models: Models = None,
 ) -> None:
@@ -62,7 +83,7 @@ def keyframes(
     if per_view and every:
         raise UsageError("Choose either --per-view or --all.")
     mode: KeyFrameMode = "per-view" if per_view else "all" if every else "best"
-    library = library_for(context, data, models)
+    library = library_for(context, data, models, method, features, similarity, views)
     report = library.keyframes(name, out, mode=mode, source=source, since=since, until=until)
     say_problems("Problem with", report.problems)
     if report.frames:

@@ -11,7 +11,7 @@ from streamproc.recognition.evidence import SFACE_MAKER, Evidence
 from streamproc.vision.crop import Crop
 from streamproc.vision.face import Face
 
-Owner = Literal["track_id", "enrolment_id"]
+Owner = Literal["track_id", "enrolment_id", "reference_id"]
 
 _DESCRIBED = f"crops JOIN descriptors ON descriptors.crop_id = crops.id AND maker = '{SFACE_MAKER}'"
 
@@ -24,16 +24,28 @@ def add(db: Database, owner: Owner, owner_id: int, crops: Iterable[Crop]) -> Non
         db.insert("descriptors", crop_id=crop_id, maker=SFACE_MAKER, vector=crop.descriptor.astype("<f4").tobytes())
 
 
-def of_track(db: Database, track: int) -> list[Crop]:
+def load(db: Database, owner: Owner, condition: str, *parameters: object) -> list[tuple[int, Crop]]:
+    """The crops that meet an SQL condition, each with its owner's id."""
     rows = db.execute(
-        f"""SELECT time, face, yaw, quality, jpeg, vector FROM {_DESCRIBED}
-        JOIN crop_pictures ON crop_pictures.crop_id = crops.id WHERE track_id = ? ORDER BY crops.id""",
-        [track],
+        f"""SELECT {owner}, time, face, yaw, quality, jpeg, vector FROM {_DESCRIBED}
+        JOIN crop_pictures ON crop_pictures.crop_id = crops.id WHERE {condition} ORDER BY {owner}, crops.id""",
+        parameters,
     )
     return [
-        Crop(time, _face(face), yaw, quality, jpeg, np.frombuffer(vector, "<f4"))
-        for time, face, yaw, quality, jpeg, vector in rows
+        (owner_id, Crop(time, _face(face), yaw, quality, jpeg, np.frombuffer(vector, "<f4")))
+        for owner_id, time, face, yaw, quality, jpeg, vector in rows
     ]
+
+
+def of_track(db: Database, track: int) -> list[Crop]:
+    return [crop for _, crop in load(db, "track_id", "track_id = ?", track)]
+
+
+def samples(db: Database) -> list[tuple[int, int, Crop]]:
+    """Every enrolled crop, with the ids of its person and of the file that it came from."""
+    persons = dict(db.execute("SELECT id, person_id FROM enrolments"))
+    owned = load(db, "enrolment_id", "enrolment_id IS NOT NULL")
+    return [(persons[enrolment], enrolment, crop) for enrolment, crop in owned if enrolment in persons]
 
 
 def of_people(db: Database) -> Evidence | None:

@@ -22,6 +22,7 @@ class Database:
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         self.folder = folder
         self.frames = folder / FRAMES_NAME
+        self.model_path = folder / "trained.npz"
         self.execute = connection.execute
         self.executemany = connection.executemany
         self._connection = connection
@@ -47,8 +48,11 @@ class Database:
         return self.frames / f"{track_id}.jpg"
 
     def write_frame(self, track_id: int, jpeg: bytes) -> None:
-        with open(self.frame_path(track_id), "wb", opener=_for_owner) as file:
+        with open(self.frame_path(track_id), "wb", opener=for_owner) as file:
             file.write(jpeg)
+
+    def discard_model(self) -> None:
+        self.model_path.unlink(missing_ok=True)
 
     def tidy(self) -> None:
         """Remove the key frames of tracks that are gone, and give free pages back to the disk."""
@@ -134,5 +138,5 @@ def _create_tables(database: Database) -> None:
             database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def _for_owner(path: str, flags: int) -> int:
+def for_owner(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)

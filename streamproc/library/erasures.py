@@ -1,30 +1,28 @@
 """Forgetting a person, in a way that outlives re-indexing."""
 
 import hashlib
+import json
 from collections import defaultdict
 
 from streamproc import settings
-from streamproc.library import people, tracks
+from streamproc.library import crops, people, tracks
 from streamproc.library.database import Database
-from streamproc.library.naming import Namer
+from streamproc.library.naming import Namer, decisions
 from streamproc.names import name_key
+from streamproc.recognition.direct import DirectRecogniser
 from streamproc.types import ForgetReport
 from streamproc.vision.redaction import Erasure, redacted
 
-_THEIRS = f"""person_id = :person
-    AND (status = 'named' OR status = 'unclear' AND score >= threshold - {settings.LIKELY_WITHIN})"""
+_LISTED = "(SELECT value FROM json_each(?))"
 
 
 def preview(db: Database, person: int) -> ForgetReport:
-    name, them = people.name_of(db, person), {"person": person}
-    count, named, sources = db.execute(
-        f"SELECT count(*), total(status = 'named'), count(DISTINCT source_id) FROM tracks WHERE {_THEIRS}", them
-    ).fetchone()
-    (crops,) = db.execute(
-        f"SELECT count(*) FROM crops WHERE track_id IN (SELECT id FROM tracks WHERE {_THEIRS})", them
-    ).fetchone()
+    name, theirs = people.name_of(db, person), _their_tracks(db, person)
+    named = db.value("SELECT count(*) FROM tracks WHERE person_id = ? AND status = 'named'", [person])
+    sources = db.value(f"SELECT count(DISTINCT source_id) FROM tracks WHERE id IN {_LISTED}", [json.dumps(theirs)])
+    crop_count = db.value(f"SELECT count(*) FROM crops WHERE track_id IN {_LISTED}", [json.dumps(theirs)])
     samples = people.sample_counts(db)[name]
-    return ForgetReport(name, samples, int(named), count - int(named), sources, samples + crops + count)
+    return ForgetReport(name, samples, named, len(theirs) - named, sources, samples + crop_count + len(theirs))
 
 
 def forget(db: Database, name: str) -> ForgetReport:
@@ -37,8 +35,8 @@ def forget(db: Database, name: str) -> ForgetReport:
         by_source = defaultdict(list)
         for track, source, fingerprint, start, end, path in db.execute(
             f"""SELECT tracks.id, source_id, fingerprint, start, end, path
-            FROM tracks JOIN sources ON sources.id = source_id WHERE {_THEIRS}""",
-            {"person": person},
+            FROM tracks JOIN sources ON sources.id = source_id WHERE tracks.id IN {_LISTED}""",
+            [json.dumps(_their_tracks(db, person))],
         ).fetchall():
             db.insert("erasures", name_hash=name_hash, fingerprint=fingerprint, start=start, end=end, path=path)
             tracks.remove(db, [track])
@@ -46,7 +44,8 @@ def forget(db: Database, name: str) -> ForgetReport:
         for source, erased in by_source.items():
             _blank_out(db, source, erased)
         people.remove_person(db, person)
-        Namer(db).name_all()
+        db.discard_model()
+        Namer(db).name()
     db.purge()
     return report
 
@@ -70,6 +69,20 @@ def revoke(db: Database, name: str) -> int:
 def in_content(db: Database, fingerprint: str) -> list[Erasure]:
     rows = db.execute("SELECT start, end, path FROM erasures WHERE fingerprint = ?", [fingerprint])
     return [Erasure(start, end, tracks.unpack_path(path)) for start, end, path in rows]
+
+
+def _their_tracks(db: Database, person: int) -> list[int]:
+    """Those with their name, and those that the best recogniser, in use or not, would give it or nearly."""
+    named = dict(db.execute("SELECT id, person_id FROM tracks WHERE status = 'named'"))
+    samples = crops.of_people(db)
+    best = decisions(db, samples and DirectRecogniser(samples), "sface", tracks.all_ids(db))
+    likely = {
+        track
+        for track, (status, nearest, score, threshold) in best
+        if nearest == person
+        and (status == "named" or (track not in named and score >= threshold - settings.LIKELY_WITHIN))
+    }
+    return sorted(likely | {track for track, owner in named.items() if owner == person})
 
 
 def _blank_out(db: Database, source: int, erased: list[Erasure]) -> None:

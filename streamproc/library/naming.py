@@ -1,18 +1,16 @@
-"""Keeping the tracks' names in step with who is enrolled. Nothing is decoded."""
+"""Keeping the tracks' names in step with who is enrolled, and with the recogniser. No source is decoded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from streamproc import settings
-from streamproc.library import crops, people, tracks
+from streamproc.choice import Choice, Features
+from streamproc.errors import TooLittleDataError
+from streamproc.library import crops, people, state, tracks, training
 from streamproc.library.database import Database
-from streamproc.recognition.decision import decide_without_people
-from streamproc.recognition.direct import DirectRecogniser, indistinct_pairs
-
-
-def look_alikes(db: Database) -> list[tuple[str, str]]:
-    """The pairs of enrolled people who are so alike that neither will be named."""
-    samples = crops.of_people(db)
-    return [(people.name_of(db, a), people.name_of(db, b)) for a, b in indistinct_pairs(samples)] if samples else []
+from streamproc.recognition.decision import Decision, decide_without_people
+from streamproc.recognition.direct import indistinct_pairs
+from streamproc.recognition.features import evidence
+from streamproc.recognition.recogniser import Recogniser
 
 
 class Namer:
@@ -20,22 +18,66 @@ class Namer:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._revision = -1
-        self._decide = decide_without_people
+        self._basis: state.Basis | None = None
+        self._recogniser: Recogniser | None = None
+        self.notes: list[str] = []
+        """Why some people, or all, cannot be named."""
 
-    def name(self, track_ids: Sequence[int]) -> None:
-        """Decide about these tracks, whose ids ascend."""
+    def name(self, track_ids: Sequence[int] = ()) -> None:
+        """Decide about these tracks, whose ids ascend; about all, if what the names rest on has changed."""
+        db = self._db
+        if not state.names_are_current(db):
+            state.mark_names_current(db)
+            track_ids = tracks.all_ids(db)
+        elif not track_ids:
+            return
         # Another program may have enrolled someone since the last call.
-        if (revision := people.gallery_revision(self._db)) != self._revision:
-            samples = crops.of_people(self._db)
-            self._revision, self._decide = (
-                revision,
-                DirectRecogniser(samples).decide if samples else decide_without_people,
-            )
-        for first in range(0, len(track_ids), settings.NAMING_BATCH):
-            batch = track_ids[first : first + settings.NAMING_BATCH]
-            if evidence := crops.of_tracks(self._db, batch[0], batch[-1]):
-                tracks.record(self._db, self._decide(evidence).items())
+        if (basis := state.basis(db)) != self._basis:
+            self._basis, self._recogniser = basis, self._load()
+        tracks.record(db, list(decisions(db, self._recogniser, basis.choice.features, track_ids)))
 
-    def name_all(self) -> None:
-        self.name(tracks.all_ids(self._db))
+    def _load(self) -> Recogniser | None:
+        """One person with too few samples must not cost the others their names."""
+        without: frozenset[int] = frozenset()
+        while True:
+            try:
+                return training.load_recogniser(self._db, without)
+            except TooLittleDataError as error:
+                self.notes.append(training.explained(self._db, error))
+                if without.issuperset(error.missing_views):
+                    return None
+                without = without.union(error.missing_views)
+
+
+def switch(db: Database, choice: Choice) -> None:
+    """Name every track with this recogniser from now on. If it cannot be trained, nothing changes."""
+    with db.writing():
+        if str(choice) != str(state.choice(db)):
+            state.choose(db, choice)
+            try:
+                training.load_recogniser(db)
+            except TooLittleDataError as error:
+                raise TooLittleDataError(training.explained(db, error)) from None
+        Namer(db).name()
+
+
+def decisions(
+    db: Database, recogniser: Recogniser | None, features: Features, track_ids: Sequence[int]
+) -> Iterator[tuple[int, Decision]]:
+    # Only SFace descriptors are stored: the others are larger than the crops that they come from.
+    stored = features == "sface" or recogniser is None
+    size = settings.NAMING_BATCH if stored else settings.DESCRIBING_BATCH
+    for start in range(0, len(track_ids), size):
+        batch = track_ids[start : start + size]
+        if stored:
+            described = crops.of_tracks(db, batch[0], batch[-1])
+        else:
+            described = evidence(features, crops.load(db, "track_id", "track_id BETWEEN ? AND ?", batch[0], batch[-1]))
+        if described:
+            yield from (recogniser.decide if recogniser else decide_without_people)(described).items()
+
+
+def look_alikes(db: Database) -> list[tuple[str, str]]:
+    """The pairs of enrolled people who are so alike that neither will be named."""
+    samples = crops.of_people(db)
+    return [(people.name_of(db, a), people.name_of(db, b)) for a, b in indistinct_pairs(samples)] if samples else []

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from streamproc.errors import UnknownPersonError, UsageError
+from streamproc.library import state
 from streamproc.library.database import Database
 from streamproc.names import clean_name, name_key
 
@@ -67,7 +68,7 @@ def add_enrolment(db: Database, name: str, path: Path, fingerprint: str, folder_
     """None if this content is enrolled already."""
     if db.value("SELECT 1 FROM enrolments WHERE fingerprint = ?", [fingerprint]):
         return None
-    _raise_revision(db)
+    state.samples_changed(db)
     return db.insert(
         "enrolments",
         person_id=_find_or_add(db, name),
@@ -92,11 +93,14 @@ def remove_enrolment(db: Database, enrolment: int) -> None:
 
 def remove_person(db: Database, person: int) -> None:
     db.execute("DELETE FROM people WHERE id = ?", [person])
-    _raise_revision(db)
+    state.samples_changed(db)
 
 
-def gallery_revision(db: Database) -> int:
-    return int(db.value("SELECT gallery_revision FROM state"))
+def reference_size(db: Database) -> tuple[int, int]:
+    """The people and the crops of the reference set."""
+    query = "SELECT count(DISTINCT reference_id), count(*) FROM crops WHERE reference_id IS NOT NULL"
+    count, crops = db.execute(query).fetchone()
+    return count, crops
 
 
 def _find_or_add(db: Database, name: str) -> int:
@@ -106,8 +110,4 @@ def _find_or_add(db: Database, name: str) -> int:
 
 def _drop_people_without_samples(db: Database) -> None:
     db.execute("DELETE FROM people WHERE id NOT IN (SELECT person_id FROM enrolments)")
-    _raise_revision(db)
-
-
-def _raise_revision(db: Database) -> None:
-    db.execute("UPDATE state SET gallery_revision = gallery_revision + 1")
+    state.samples_changed(db)

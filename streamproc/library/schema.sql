@@ -1,10 +1,13 @@
 -- Format 1. Paths are the file system's bytes, which need not be text. Dates are Unix time.
 
 CREATE TABLE state (
-    gallery_revision INTEGER NOT NULL, -- raised whenever the samples change
+    recogniser TEXT NOT NULL, -- JSON: method, features, similarity, views
+    samples_revision INTEGER NOT NULL,
+    reference_revision INTEGER NOT NULL,
+    named_with TEXT NOT NULL, -- the three above, as they were when the tracks were named
     salt BLOB NOT NULL
 );
-INSERT INTO state VALUES (0, randomblob(16));
+INSERT INTO state VALUES ('{}', 0, 0, '', randomblob(16));
 
 CREATE TABLE people (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -21,6 +24,11 @@ CREATE TABLE enrolments (
     folder_key TEXT -- the name under which a people folder offered it, which a rename leaves as it is
 );
 CREATE INDEX enrolments_by_person ON enrolments (person_id);
+
+CREATE TABLE reference_people (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL
+);
 
 -- A source is content; a file is a place where it was seen.
 CREATE TABLE sources (
@@ -79,14 +87,16 @@ CREATE TABLE crops (
     id INTEGER PRIMARY KEY,
     track_id INTEGER REFERENCES tracks ON DELETE CASCADE,
     enrolment_id INTEGER REFERENCES enrolments ON DELETE CASCADE,
+    reference_id INTEGER REFERENCES reference_people ON DELETE CASCADE,
     time REAL NOT NULL,
     yaw REAL NOT NULL,
     quality REAL NOT NULL,
     face BLOB NOT NULL, -- little-endian float64: score, box, five landmarks; in the frame's pixels
-    CHECK ((track_id IS NULL) != (enrolment_id IS NULL))
+    CHECK ((track_id IS NOT NULL) + (enrolment_id IS NOT NULL) + (reference_id IS NOT NULL) = 1)
 );
 CREATE INDEX crops_by_track ON crops (track_id);
 CREATE INDEX crops_by_enrolment ON crops (enrolment_id);
+CREATE INDEX crops_by_reference ON crops (reference_id);
 
 -- Apart from the crops, so that naming never reads pictures.
 CREATE TABLE crop_pictures (

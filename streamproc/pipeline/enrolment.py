@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from streamproc.library import crops, erasures, people
+from streamproc.library import crops, erasures, people, reference
 from streamproc.library.database import Database
 from streamproc.library.naming import Namer, look_alikes
 from streamproc.library.people import Enrolment
@@ -95,13 +95,15 @@ class Enroller:
         self.report.refused += read_tracks(self._pool, by_file, keep)
 
     def _store(self, known: list[_Offer]) -> None:
-        db, revision = self._db, people.gallery_revision(self._db)
+        db, namer = self._db, Namer(self._db)
         for offer in sorted(self._samples):
             self._add(offer)
         if self._from_folder:
             self._follow_folder(known)
-        if people.gallery_revision(db) != revision:
-            Namer(db).name_all()
+        if self.report.enrolled:
+            self.report.notes += reference.leave_out_enrolled(db)
+        namer.name()
+        self.report.notes += namer.notes
         new = {name_key(name) for name, _ in self.report.enrolled}
         self.report.notes += [
             f"{a!r} and {b!r} look like one person, so neither may be named. If they are, forget one of the two."

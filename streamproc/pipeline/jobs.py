@@ -76,6 +76,12 @@ def scan_timeout(layout: Layout, stretch: Stretch) -> float:
 def networks(tools: Tools) -> "tuple[FaceSearch, SFace]":
     """Loaded once in each process that scans, and in no other."""
     from streamproc.recognition.features.sface import SFace
+
+    if tools.detector == "mediapipe":
+        from streamproc.vision.mediapipe import MediaPipe
+
+        return FaceSearch(MediaPipe(tools.models)), SFace(tools.models)
+
     from streamproc.vision.yunet import YuNet
 
     return FaceSearch(YuNet(tools.models)), SFace(tools.models)

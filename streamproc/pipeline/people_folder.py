@@ -1,6 +1,7 @@
 """The folder that `--people` names: `DIR/<name>/*`, or `DIR/<name>.jpg`."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from streamproc.errors import UsageError
@@ -16,21 +17,27 @@ from streamproc.types import EnrollReport, Problem
 def enroll_folder(db: Database, pool: Pool, folder: Path) -> EnrollReport:
     enroller = Enroller(db, pool, from_people_folder=True)
 
-    def offers() -> Iterator[tuple[str, MediaFile | Problem]]:
-        for entry in _entries(folder):
-            try:
-                name = clean_name(entry.name if entry.is_dir() else entry.stem)
-            except UsageError as error:
-                yield "", Problem(entry, f"its name cannot be a person's; rename it ({error})")
-                continue
+    def remembered() -> Iterator[tuple[str, MediaFile | Problem]]:
+        for name, offers in groupby(offers_in(folder), key=lambda offer: offer[0]):
             if erasures.is_forgotten(db, name):
                 enroller.report.notes.append(
                     f"{name!r} was forgotten and is left out. `streamproc enroll` undoes that."
                 )
             else:
-                yield from files_of(name, [entry])
+                yield from offers
 
-    return enroller.run(offers())
+    return enroller.run(remembered())
+
+
+def offers_in(folder: Path) -> Iterator[tuple[str, MediaFile | Problem]]:
+    """Each file of the folder, with the name of the person whom it is said to show."""
+    for entry in _entries(folder):
+        try:
+            name = clean_name(entry.name if entry.is_dir() else entry.stem)
+        except UsageError as error:
+            yield "", Problem(entry, f"its name cannot be a person's; rename it ({error})")
+        else:
+            yield from files_of(name, [entry])
 
 
 def files_of(name: str, paths: list[Path]) -> Iterator[tuple[str, MediaFile | Problem]]:

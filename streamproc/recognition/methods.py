@@ -12,9 +12,7 @@ def train(choice: Choice, samples: Evidence, reference: Evidence | None) -> Mode
     if choice.method == "direct":
         return {}
     if reference is None:
-        raise TooLittleDataError(
-            f"The {choice.method} method needs a reference set. Build one with `streamproc reference build DIR`."
-        )
+        raise needs_reference(choice)
     if choice.method == "rb":
         from streamproc.recognition import rb
 
@@ -38,3 +36,9 @@ def recogniser(choice: Choice, model: Model, samples: Evidence) -> Recogniser:
     from streamproc.recognition.direct_handmade import HandmadeRecogniser
 
     return HandmadeRecogniser(choice.features, samples)
+
+
+def needs_reference(choice: Choice) -> TooLittleDataError:
+    return TooLittleDataError(
+        f"The {choice.method} method needs a reference set. Build one with `streamproc reference build DIR`."
+    )

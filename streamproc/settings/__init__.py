@@ -5,6 +5,8 @@ Those of the papers' recognisers and of the optional detector are in the modules
 
 SCAN_VERSION = 1
 """Raise this when a change makes scanning better: `index` then reads old files again."""
+TRAINING_VERSION = 1
+"""Raise this when a change to features or training outdates the model that a library keeps."""
 
 # Limits
 
@@ -163,8 +165,12 @@ STRANGER_BELOW, STRANGER_QUALITY, STRANGER_YAW = 0.3, 0.55, 30
 """A stranger scores under the first, with at least this quality and at most this yaw."""
 APPEARANCE_GAP_S = 1.0
 """One person's tracks this close are one appearance."""
-NAMING_BATCH = 5000
-"""Tracks decided at a time, which bounds the memory."""
+NAMING_BATCH, DESCRIBING_BATCH = 5000, 50
+"""Tracks decided at a time, which bounds the memory: with SFace, and with the larger features."""
+CROPS_PER_REFERENCE = 26
+"""For each reference person: two of each of the 13 views that Kafai et al. have."""
+REFERENCE_OVERLAP_SIMILARITY = 0.45
+"""From this, a reference person is taken for an enrolled one. Leaving out a look-alike costs little."""
 
 # Forgetting
 

@@ -1,0 +1,51 @@
+"""The reference set: people who are nobody's concern, against whom the papers' methods measure faces."""
+
+from collections.abc import Mapping, Sequence
+
+from streamproc.errors import UsageError
+from streamproc.library import crops, people, state
+from streamproc.library.database import Database
+from streamproc.names import name_key
+from streamproc.recognition.features import evidence
+from streamproc.recognition.overlap import shared_people
+from streamproc.vision.crop import Crop
+
+
+def replace(db: Database, crops_by_name: Mapping[str, Sequence[Crop]]) -> None:
+    db.execute("DELETE FROM reference_people")
+    for name, theirs in crops_by_name.items():
+        crops.add(db, "reference_id", db.insert("reference_people", name=name), theirs)
+    state.reference_changed(db)
+
+
+def clear(db: Database) -> None:
+    if not people.reference_size(db)[0]:
+        return
+    with db.writing():
+        if (method := state.choice(db).method) != "direct":
+            raise UsageError(f"The {method} method is using it. First run `streamproc recogniser --method direct`.")
+        replace(db, {})
+        db.discard_model()
+    db.purge()
+
+
+def crops_in_use(db: Database) -> list[tuple[int, Crop]]:
+    """Each crop, with its reference person's id."""
+    return crops.load(db, "reference_id", "reference_id IS NOT NULL")
+
+
+def leave_out_enrolled(db: Database) -> list[str]:
+    """Erase from the set everyone who is enrolled, by name or by face. Gives a message for each."""
+    names = dict(db.execute("SELECT id, name FROM reference_people"))
+    samples = crops.of_people(db)
+    if not names or samples is None:
+        return []
+    by_face = shared_people(evidence("sface", crops_in_use(db)), samples)
+    enrolled = {name_key(name): name for name in people.sample_counts(db)}
+    messages = []
+    for person, name in names.items():
+        if same := people.name_of(db, by_face[person]) if person in by_face else enrolled.get(name_key(name)):
+            db.execute("DELETE FROM reference_people WHERE id = ?", [person])
+            state.reference_changed(db)
+            messages.append(f"{name!r} is left out of the reference set: they seem to be {same!r}, who is enrolled.")
+    return messages

@@ -1,0 +1,50 @@
+"""The library's one row of state: its recogniser, and what its names rest on."""
+
+import json
+from dataclasses import asdict
+from typing import NamedTuple
+
+from streamproc.choice import Choice
+from streamproc.library.database import Database
+
+
+class Basis(NamedTuple):
+    """All that a decision depends on. A revision is a random number, so a rollback never reuses one."""
+
+    choice: Choice
+    samples_revision: int
+    reference_revision: int
+
+
+def choice(db: Database) -> Choice:
+    return Choice(**json.loads(db.value("SELECT recogniser FROM state")))
+
+
+def choose(db: Database, chosen: Choice) -> None:
+    db.execute("UPDATE state SET recogniser = ?", [json.dumps(asdict(chosen))])
+
+
+def basis(db: Database) -> Basis:
+    samples, reference = db.execute("SELECT samples_revision, reference_revision FROM state").fetchone()
+    chosen = choice(db)
+    return Basis(chosen, samples, 0 if chosen.method == "direct" else reference)
+
+
+def samples_changed(db: Database) -> None:
+    db.execute("UPDATE state SET samples_revision = random()")
+
+
+def reference_changed(db: Database) -> None:
+    db.execute("UPDATE state SET reference_revision = random()")
+
+
+def names_are_current(db: Database) -> bool:
+    return bool(db.value("SELECT named_with = ? FROM state", [_label(basis(db))]))
+
+
+def mark_names_current(db: Database) -> None:
+    db.execute("UPDATE state SET named_with = ?", [_label(basis(db))])
+
+
+def _label(current: Basis) -> str:
+    return " ".join(map(str, current))

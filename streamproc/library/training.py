@@ -1,0 +1,53 @@
+"""The library's recogniser, trained on what the library holds. The model is kept until that changes."""
+
+from zipfile import BadZipFile
+
+import numpy as np
+
+from streamproc import settings
+from streamproc.errors import TooLittleDataError
+from streamproc.library import crops, people, reference, state
+from streamproc.library.database import Database, for_owner
+from streamproc.recognition import methods
+from streamproc.recognition.evidence import Evidence
+from streamproc.recognition.features import evidence
+from streamproc.recognition.recogniser import Model, Recogniser
+
+_KEY = "trained_on"
+
+
+def load_recogniser(db: Database, without: frozenset[int] = frozenset()) -> Recogniser | None:
+    """None if nobody is enrolled, other than the people `without`. Raises `TooLittleDataError`."""
+    choice, samples_revision, reference_revision = state.basis(db)
+    if choice.method != "direct" and not people.reference_size(db)[0]:
+        raise methods.needs_reference(choice)
+    owned = [(person, crop) for person, _, crop in crops.samples(db) if person not in without]
+    if not owned:
+        return None
+    samples = evidence(choice.features, owned)
+    if choice.method == "direct":
+        return methods.recogniser(choice, {}, samples)
+    # RB's model, which is slow to make, does not depend on who is enrolled.
+    enrolled = "" if choice.method == "rb" else f"{samples_revision} {sorted(without)}"
+    key = f"{settings.TRAINING_VERSION} {choice} {reference_revision} {enrolled}"
+    return methods.recogniser(choice, _stored(db, key) or _trained(db, key, samples), samples)
+
+
+def explained(db: Database, error: TooLittleDataError) -> str:
+    return error.explained({person: people.name_of(db, person) for person in error.missing_views})
+
+
+def _stored(db: Database, key: str) -> Model | None:
+    try:
+        with db.model_path.open("rb") as file, np.load(file) as stored:
+            return {name: stored[name] for name in stored if name != _KEY} if stored[_KEY] == key else None
+    except (FileNotFoundError, BadZipFile, EOFError, ValueError):
+        return None  # Absent, or cut off by a crash: training makes it again.
+
+
+def _trained(db: Database, key: str, samples: Evidence) -> Model:
+    choice = state.choice(db)
+    model = methods.train(choice, samples, evidence(choice.features, reference.crops_in_use(db)))
+    with open(db.model_path, "wb", opener=for_owner) as file:
+        np.savez(file, allow_pickle=False, **model, **{_KEY: np.array(key)})
+    return model

@@ -1,0 +1,58 @@
+"""Building the reference set from a folder of people."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from streamproc import settings
+from streamproc.errors import TooLittleDataError
+from streamproc.library import erasures, people, reference, state
+from streamproc.library.database import Database
+from streamproc.media.discovery import MediaFile
+from streamproc.pipeline.people_folder import offers_in
+from streamproc.pipeline.pool import Pool
+from streamproc.pipeline.reading import read_tracks
+from streamproc.pipeline.subject import likeliest_subject
+from streamproc.types import Problem, ReferenceReport
+from streamproc.vision.crop import Crop, best_spread
+from streamproc.vision.track import Track
+
+
+def build_reference(db: Database, pool: Pool, folder: Path) -> ReferenceReport:
+    """Replaces the set. No track is renamed."""
+    report = ReferenceReport()
+    names: dict[MediaFile, str] = {}
+    for name, file in offers_in(folder):
+        if isinstance(file, Problem):
+            report.skipped.append(file)
+        else:
+            names[file] = name
+    for name in sorted({name for name in names.values() if erasures.is_forgotten(db, name)}):
+        report.notes.append(f"{name!r} was forgotten and is left out of the reference set.")
+        names = {file: other for file, other in names.items() if other != name}
+    found: dict[MediaFile, list[Crop]] = {}
+
+    def keep(file: MediaFile, tracks: list[Track]) -> None:
+        found[file] = likeliest_subject(tracks)
+
+    report.skipped += read_tracks(pool, names, keep)
+    by_name: dict[str, list[Crop]] = defaultdict(list)
+    for file in sorted(found):
+        by_name[names[file]] += found[file]
+    with db.writing():
+        reference.replace(
+            db, {name: best_spread(crops, settings.CROPS_PER_REFERENCE) for name, crops in by_name.items()}
+        )
+        report.notes += reference.leave_out_enrolled(db)
+        report.people, report.crops = people.reference_size(db)
+        if not report.people:
+            raise TooLittleDataError(
+                f"{folder} shows nobody who is not enrolled, so the reference set stays as it was. "
+                "It should hold one folder of photos or clips for each of many other people."
+            )
+        db.discard_model()
+        if (choice := state.choice(db)).method != "direct":
+            report.notes.append(
+                f"No name has changed. The next `index`, `enroll` or `recogniser` trains {choice} on this set."
+            )
+    db.tidy()
+    return report

@@ -149,13 +149,14 @@ USUAL_RESEMBLANCE = 0.06
 """A track's mean score against everyone but its nearest person. Any excess raises the threshold."""
 POOR_SAMPLE_SURCHARGE = (0.4, 0.6), (0.05, 0.0)
 """By the quality of the person's samples."""
+LOOK_ALIKE_SURCHARGE_BY_SAMPLES = (1, 3), (0.0, 0.03)
 LOOK_ALIKE_THRESHOLD_BY_CROPS = (1, 3), (0.44, 0.48)
 """For a good frontal face. Relatives and look-alikes reach 0.42, and more when pooled."""
 RELIEF_BY_YAW = (12, 40), (0.0, 0.11)
 RELIEF_BY_QUALITY = (0.45, 0.58), (0.1, 0.0)
 LEAST_THRESHOLD = 0.36
 """However poor the view: strangers under the same camera reach 0.35."""
-POOLED_SAMPLES_SURCHARGE = (1, 3, 10), (0.0, 0.03, 0.04)
+POOLED_SAMPLES_SURCHARGE = (1, 3, 10), (0.0, 0.02, 0.035)
 UNCLEAR_SAMPLE_SURCHARGE = (8.0, 10.0), (0.05, 0.0)
 """By the length of the samples' descriptors: about 12 for a good photo."""
 MARGIN = 0.05

@@ -17,8 +17,11 @@ TEMPLATES = {
 """The detector's mean landmarks on the tuning people, by estimated yaw."""
 WINDOW_LEFT_BY_YAW = (0, 45, 90), (-1.0, -1.2, -1.4)
 WINDOW_RIGHT_BY_YAW = (0, 45, 90), (1.0, 0.7, 0.5)
-WINDOW_TOP, WINDOW_BOTTOM = -0.7, 1.5
-"""What an aligned face shows, when the nose points right: skin, and little hair or background."""
+WINDOW_TOP, WINDOW_BOTTOM = -1.15, 1.75
+"""What an aligned face shows, when the nose points right: hairline to chin, and little background."""
+DITHER_LEVELS = 8, 12
+"""The range of a fixed noise that is added to it. A black or burnt-out area would otherwise put all its
+pixels in one bin, which outweighs the face; and gamma correction would magnify the grain of the shadows."""
 
 # Tan-Triggs normalisation, with its authors' defaults
 
@@ -47,5 +50,5 @@ TPLBP_RADIUS_PX, TPLBP_STEP, TPLBP_GRID = 2, 5, 5
 FPLBP_RADII_PX, FPLBP_STEP, FPLBP_GRID = (4, 5), 1, 10
 """A step is their alpha: how far along the ring a patch's partner lies."""
 GABOR_GRID = 10
-LGTF_WEIGHTS = 1.0, 1.0, 1.0, 1.0
-"""Of LBP, Gabor, TPLBP and FPLBP."""
+LGTF_WEIGHTS = 0.63, 0.56, 0.40, 0.35
+"""Of LBP, Gabor, TPLBP and FPLBP: inverse to how much each varies among the tuning people's photos."""

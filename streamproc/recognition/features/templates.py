@@ -9,10 +9,13 @@ from streamproc.vision.alignment import similarity_transform
 from streamproc.vision.crop import Crop
 from streamproc.vision.face import Floats
 
+# RandomState, since its numbers are the same in every version of NumPy, and stored models rely on them.
+DITHER = np.random.RandomState(0).uniform(*settings.DITHER_LEVELS, (settings.FACE_PX,) * 2).astype(np.float32)
+
 
 def normalised_face(crop: Crop) -> Floats:
     """(200, 200): what every feature of Kafai et al. starts from."""
-    return tan_triggs(aligned_face(crop))
+    return tan_triggs(aligned_face(crop) + DITHER)
 
 
 def reduced(face: Floats) -> Floats:

@@ -52,3 +52,15 @@ FPLBP_RADII_PX, FPLBP_STEP, FPLBP_GRID = (4, 5), 1, 10
 GABOR_GRID = 10
 LGTF_WEIGHTS = 0.63, 0.56, 0.40, 0.35
 """Of LBP, Gabor, TPLBP and FPLBP: inverse to how much each varies among the tuning people's photos."""
+
+# Direct matching. Scores are cosines, whose range differs widely from one feature to the next.
+
+THRESHOLDS = {
+    # features: the threshold for one sample, its rise per log of the gallery's samples, the margin over the runner-up
+    "lbp": (0.95, 0.005, 0.002),
+    "lgbp": (0.95, 0.005, 0.002),
+    "fplbp": (0.95, 0.005, 0.002),
+    "lgtf": (0.95, 0.005, 0.002),
+    "pixels": (0.95, 0.005, 0.002),
+}
+"""At most 1% of strangers' photos pass, also under the samples' own camera: `python3 dev.py bench features-calibration`."""

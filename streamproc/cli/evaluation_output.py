@@ -58,7 +58,7 @@ def _plain(value: object) -> object:
 def _print_identify(report: IdentifyReport) -> None:
     print(f"{report.recogniser}, with {report.people:,} in the gallery\n")
     _print_outcomes(report, report.by_yaw)
-    ranks = [rank for rank in _SHOWN_RANKS if rank <= len(report.cmc)]
+    ranks = sorted({min(rank, len(report.cmc)) for rank in _SHOWN_RANKS})
     print()
     _print_numbers(["Rank", *map(str, ranks)], [["Identified", *(_percent(report.cmc[rank - 1]) for rank in ranks)]])
     if report.pose:

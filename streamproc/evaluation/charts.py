@@ -1,12 +1,26 @@
 """Each report's plots, as PNG bytes under the stems of their files' names."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from streamproc.evaluation.plots import bars, curves
-from streamproc.evaluation.reports import AnyReport, CompareReport, IdentifyReport, PoseReport, VerifyReport
+from streamproc.evaluation.reports import (
+    AnyReport,
+    CompareReport,
+    IdentifyRates,
+    IdentifyReport,
+    PoseReport,
+    VerifyReport,
+)
 
 _YAW = "Yaw to either side (degrees)"
-_OUTCOMES = {"Named right": "named_right", "Named wrong": "named_wrong", "Strangers named": "strangers_named"}
+_OUTCOMES = {
+    "Rank-1": "rank1",
+    "Named right": "named_right",
+    "Named wrong": "named_wrong",
+    "Strangers named": "strangers_named",
+}
 _LEADERS = 4
 
 
@@ -23,8 +37,7 @@ def charts(report: AnyReport) -> dict[str, bytes]:
 
 
 def _identify(report: IdentifyReport) -> dict[str, bytes]:
-    shown = {label: name for label, name in ({"Rank-1": "rank1"} | _OUTCOMES).items() if vars(report)[name] is not None}
-    series = {label: [vars(band)[name] for band in report.by_yaw.values()] for label, name in shown.items()}
+    series = _outcomes(report.by_yaw.values())
     return {
         "cmc": curves(
             {"All": (np.arange(1, len(report.cmc) + 1), report.cmc)},
@@ -67,7 +80,7 @@ def _pose(report: PoseReport) -> dict[str, bytes]:
 
 def _compare(report: CompareReport) -> dict[str, bytes]:
     standings = report.standings
-    outcomes = {label: [vars(standing)[name] for standing in standings] for label, name in _OUTCOMES.items()}
+    outcomes = _outcomes(standings)
     leaders = {str(one.recogniser): [band.named_right for band in one.by_yaw.values()] for one in standings[:_LEADERS]}
     return {
         "compare": bars(
@@ -77,3 +90,8 @@ def _compare(report: CompareReport) -> dict[str, bytes]:
             list(standings[0].by_yaw), leaders, title="The best recognisers", x_label=_YAW, y_label="Named right"
         ),
     }
+
+
+def _outcomes(groups: Collection[IdentifyRates]) -> dict[str, list[float | None]]:
+    series = {label: [getattr(rates, name) for rates in groups] for label, name in _OUTCOMES.items()}
+    return {label: values for label, values in series.items() if any(value is not None for value in values)}

@@ -22,6 +22,8 @@ from streamproc.recognition.features import evidence
 from streamproc.settings.evaluation import CLEAR_LEAD, COMPARISON_FOLDS, HELD_DESCRIPTOR_BYTES, WRONG_NAME_COST
 from streamproc.vision.crop import Crop
 
+_OF_ENSEMBLE = "sface", "pixels"
+
 
 class Round(NamedTuple):
     held_out: NDArray[np.bool_]
@@ -33,11 +35,9 @@ def candidates(current: Choice, wanted: Choice, method: Method | None, features:
     """`current` and `wanted`, then the rest from the simplest. A method or features, if given, narrow the rest."""
     kinds = [features] if features else get_args(Features)
     choices = [Choice("direct", kind) for kind in kinds] + [Choice("rb", kind) for kind in kinds]
-    if (histogram := features or "lbp") in HISTOGRAMS:
-        choices += [Choice("rb", histogram, similarity) for similarity in get_args(Similarity)]
-    choices += [
-        Choice("ensemble", kind, views=wanted.views) for kind in ([features] if features else ["sface", "pixels"])
-    ]
+    if features is None or features in HISTOGRAMS:
+        choices += [Choice("rb", features or "lbp", similarity) for similarity in get_args(Similarity)]
+    choices += [Choice("ensemble", kind, views=wanted.views) for kind in kinds if features or kind in _OF_ENSEMBLE]
     by_name: dict[str, Choice] = {}
     for choice in current, wanted, *(choice for choice in choices if method in (None, choice.method)):
         # The name leaves out the settings of other methods.

@@ -55,7 +55,7 @@ def _table(rows: list[Row], images: Path) -> Iterator[Pair]:
     for row in body:
         if (same := _ANSWERS.get(row.cell(same_column).casefold())) is None:
             raise row.error(f"{row.cell(same_column)!r} does not say whether it is the same person. Write 1 or 0")
-        fold = "1" if fold_column is None else row.cell(fold_column)
+        fold = "1" if fold_column is None else _fold(row.cell(fold_column))
         if not fold:
             raise row.error("the fold is missing. Give every pair one, or remove the column")
         yield Pair(row.photo(row.cell(photos[0]), images), row.photo(row.cell(photos[1]), images), same, fold)
@@ -80,6 +80,14 @@ def _lfw(rows: list[Row], images: Path) -> Iterator[Pair]:
                 raise row.error("this is not a pair. Write a.jpg,b.jpg,1 or, as LFW does, NAME 1 4 or NAME 1 OTHER 2")
         first, second = (row.photo(f"{name}/{name}_{int(number):04}.jpg", images) for name, number in photos)
         yield Pair(first, second, photos[0][0] == photos[1][0], str(place // fold_size + 1))
+
+
+def _fold(cell: str) -> str:
+    """One name for 1, 01 and 1.0."""
+    try:
+        return f"{float(cell):g}"
+    except ValueError:
+        return cell
 
 
 def _is_number(cell: str) -> bool:

@@ -13,10 +13,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
-_COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555"
+_COLOURS = "#0072B2", "#009E73", "#D55E00", "#CC79A7", "#E69F00", "#56B4E9", "#555555"
 _DASHES, _HATCHES = ("-", "--", ":"), ("", "//", "..")
 _MARKED_UP_TO_POINTS = 25
-_UPRIGHT_UP_TO_LETTERS = 75
+_LEVEL_UP_TO_LETTERS, _LEVEL_UP_TO_BARS = 75, 22
 
 
 def curves(
@@ -55,7 +55,7 @@ def bars(
 ) -> bytes:
     """In each group, a bar for each series that has a value there. With `percent`, values are from 0 to 1."""
     axes = _axes(title, x_label, y_label, percent)
-    width = 0.8 / len(series)
+    width, is_crowded = 0.8 / len(series), len(groups) * len(series) > _LEVEL_UP_TO_BARS
     drawn: list[Artist] = []
     for number, values in enumerate(series.values()):
         lap, colour = divmod(number, len(_COLOURS))
@@ -63,16 +63,23 @@ def bars(
         hatch = _HATCHES[lap % len(_HATCHES)]
         row = axes.bar(places, np.array(values, float), width, color=_COLOURS[colour], hatch=hatch)
         # The numbers tell a bar of nothing from no bar.
-        labels = ["" if value is None else f"{100 * value:.0f}" if percent else f"{value:.3g}" for value in values]
-        axes.bar_label(row, labels, fontsize=7, padding=1)
+        labels = [_bar_label(value, percent) for value in values]
+        axes.bar_label(row, labels, fontsize=6.5, padding=2, rotation=90 if is_crowded else 0)
         drawn.append(row[0])
-    if sum(map(len, groups)) <= _UPRIGHT_UP_TO_LETTERS:
+    if sum(map(len, groups)) <= _LEVEL_UP_TO_LETTERS:
         axes.set_xticks(range(len(groups)), groups)
     else:
         axes.set_xticks(range(len(groups)), groups, rotation=30, ha="right", rotation_mode="anchor")
     axes.set_xlim(-0.6, len(groups) - 0.4)
-    axes.set_ylim(0, 1.07 if percent else None)
+    axes.set_ylim(0, 1.1 if percent else None)
     return _png(axes, drawn, list(series))
+
+
+def _bar_label(value: float | None, percent: bool) -> str:
+    if value is None or np.isnan(value):
+        return ""
+    # A rare wrong name must not read as none.
+    return f"{100 * value:.{int(0 < value < 0.1)}f}" if percent else f"{value:.3g}"
 
 
 def _axes(title: str, x_label: str, y_label: str, percent: bool) -> Axes:

@@ -46,7 +46,7 @@ class Row(NamedTuple):
         for form in (str(path), unicodedata.normalize("NFC", str(path)), unicodedata.normalize("NFD", str(path))):
             if os.path.isfile(form):
                 return absolute(form)
-        raise self.error(f"there is no file {path}. Correct the line, or name the photos' folder with --images")
+        raise self.error(f"there is no file {path}. Correct the line, or the folder that its paths start from")
 
 
 def read_rows(file: Path) -> list[Row]:

@@ -30,6 +30,8 @@ def read_yaws(file: Path, images: Path) -> dict[Path, float]:
     yaw_column = (header.column(_TITLES) or 0) if header else 1
     yaws: dict[Path, float] = {}
     for row in body:
+        if any(row.cells[len(header.cells) if header else 2 :]):
+            raise row.error("it has more cells than the header. Write decimals with a point")
         path, yaw = row.photo(row.cell(photo_column), images), _degrees(row, yaw_column)
         if not is_photo(path):
             raise row.error(f"{path.name} is not a photo, so it has no one yaw. Remove the line")

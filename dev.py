@@ -1,49 +1,64 @@
 #!/usr/bin/env python3
-"""Set up .venv from the lock file, then run one task in it. Needs only Python 3.11+ and pip.
+"""Set up a virtual environment from the lock files, then run one task in it. Needs only Python 3.11+ and pip.
 
 python3 dev.py demo [--test-models]   compose a sample clip and find the people in it
 python3 dev.py test [PYTEST ARGS]     run the tests
 python3 dev.py lint                   run ruff, mypy and import-linter
 python3 dev.py bench [NAME...]        run the benchmarks
+python3 dev.py mediapipe [ARGS]       run the tests of the MediaPipe detector (Linux)
+python3 dev.py mediapipe-bench [fit]  measure it beside YuNet, or fit its settings (Linux)
 """
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-VENV = ROOT / ".venv"
-BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
+MEDIAPIPE = "dev,mediapipe"
+MEDIAPIPE_TESTS = ["tests/vision/test_mediapipe.py", "tests/vision/test_mediapipe_task.py"]
+# MediaPipe reports to Google, so its tasks get a network namespace with no route out.
+NO_NETWORK = ["unshare", "--map-root-user", "--net"]
 
-# Each task's extra, and its commands. The last command gets the remaining arguments.
+# Each task's extras, and its commands. The last command gets the remaining arguments.
 TASKS = {
     "demo": ("sample", [["python", "-m", "sample"]]),
     "test": ("dev", [["python", "-m", "pytest", "-n", "auto", "--maxprocesses", "4"]]),
     "lint": ("dev", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
     "bench": ("dev", [["python", "-m", "benchmarks"]]),
+    "mediapipe": (MEDIAPIPE, [["python", "-m", "pytest", *MEDIAPIPE_TESTS]]),
+    "mediapipe-bench": (MEDIAPIPE, [["python", "-m", "benchmarks.detectors"]]),
 }
 
 
-def run(program: str, *arguments: str) -> None:
-    if status := subprocess.call([str(BIN / program), *arguments], cwd=ROOT):
+def run(folder: Path, program: str, *arguments: str, offline: bool = False) -> None:
+    command = [str(folder / ("Scripts" if os.name == "nt" else "bin") / program), *arguments]
+    if status := subprocess.call(NO_NETWORK + command if offline else command, cwd=ROOT):
         sys.exit(status)
 
 
-def install(extra: str) -> None:
-    inputs = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.lock"))
-    stamp = VENV / f"installed-{extra}-{hashlib.sha256(inputs + bytes(ROOT)).hexdigest()[:16]}"
+def install(extras: str) -> Path:
+    """The folder of an environment that has these extras."""
+    folder, locks = ROOT / ".venv", ["requirements.lock"]
+    if extras == MEDIAPIPE:
+        # Its OpenCV overwrites ours.
+        folder, locks = ROOT / ".venv-mediapipe", [*locks, "requirements-mediapipe.lock"]
+    inputs = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", *locks))
+    stamp = folder / f"installed-{extras}-{hashlib.sha256(inputs + bytes(ROOT)).hexdigest()[:16]}"
     if stamp.exists():
-        return
-    print(f"Installing streamproc[{extra}] into {VENV} ...", file=sys.stderr)
+        return folder
+    print(f"Installing streamproc[{extras}] into {folder} ...", file=sys.stderr)
     try:
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        venv.create(folder, with_pip=True, symlinks=os.name != "nt")
     except subprocess.CalledProcessError:
         sys.exit("Python could not make a virtual environment. On Debian and Ubuntu, install python3-venv.")
-    run("python", "-m", "pip", "install", "--quiet", "--constraint", "requirements.lock", "--editable", f".[{extra}]")
+    constraints = [f"--constraint={lock}" for lock in locks]
+    run(folder, "python", "-m", "pip", "install", "--quiet", *constraints, "--editable", f".[{extras}]")
     stamp.touch()
+    return folder
 
 
 def main(task: str = "", *arguments: str) -> None:
@@ -54,11 +69,13 @@ def main(task: str = "", *arguments: str) -> None:
     # The tasks run in the project's folder, wherever this was called from.
     if models := os.environ.get("STREAMPROC_MODELS"):
         os.environ["STREAMPROC_MODELS"] = os.path.abspath(os.path.expanduser(models))
-    extra, (*commands, last) = TASKS[task]
-    install(extra)
-    for command in commands:
-        run(*command)
-    run(*last, *arguments)
+    extras, (*commands, last) = TASKS[task]
+    offline = extras == MEDIAPIPE
+    if offline and not shutil.which("unshare"):
+        sys.exit("This task needs Linux's unshare, to cut MediaPipe off from the network.")
+    folder = install(extras)
+    for command in (*commands, [*last, *arguments]):
+        run(folder, *command, offline=offline)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """Where the networks' files come from: the user's folder, or one download from their makers."""
 
+import ctypes
 import hashlib
 import os
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -49,15 +51,13 @@ BLAZEFACE = ModelFile(
 )
 MODEL_FILES = (YUNET, SFACE)
 """Those of the default detector."""
+MEDIAPIPE_LINUX_LIBRARIES = ("libEGL.so.1", "libGLESv2.so.2", "libGL.so.1", "libgthread-2.0.so.0")
 
 
 def model_folder(chosen: Path | None, detector: DetectorName = "yunet") -> Path:
     """A folder that holds the detector's model and SFace, checked. Downloads only if the user chose no folder."""
-    if detector == "mediapipe" and not find_spec("mediapipe"):
-        raise ModelError(
-            "The mediapipe detector needs the MediaPipe package, which is not installed.\n"
-            'Read docs/mediapipe.md, then run in streamproc\'s folder: pip install ".[mediapipe]"'
-        )
+    if detector == "mediapipe":
+        _require_mediapipe()
     needed = (BLAZEFACE, SFACE) if detector == "mediapipe" else MODEL_FILES
     folder = chosen or platformdirs.user_cache_path("streamproc") / "models"
     missing = [model for model in needed if not model.is_in(folder)]
@@ -69,6 +69,23 @@ def model_folder(chosen: Path | None, detector: DetectorName = "yunet") -> Path:
         except (OSError, ValueError) as error:
             raise ModelError(_remedy(f"The models could not be downloaded: {error}", missing, folder)) from None
     return folder
+
+
+def _require_mediapipe() -> None:
+    """Fail once, with the remedy, rather than in every job. MediaPipe is not imported."""
+    if not find_spec("mediapipe"):
+        raise ModelError(
+            "The mediapipe detector needs the MediaPipe package, which is not installed.\n"
+            'Read docs/mediapipe.md, then run in streamproc\'s folder: pip install ".[mediapipe]"'
+        )
+    try:
+        for library in MEDIAPIPE_LINUX_LIBRARIES if sys.platform == "linux" else ():
+            ctypes.CDLL(library)
+    except OSError as error:
+        raise ModelError(
+            f"MediaPipe needs a system library: {error}\n"
+            "On Debian and Ubuntu, run: sudo apt-get install libegl1 libgles2 libgl1 libglib2.0-0"
+        ) from None
 
 
 def _download(model: ModelFile, folder: Path) -> None:

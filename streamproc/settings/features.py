@@ -22,6 +22,8 @@ WINDOW_TOP, WINDOW_BOTTOM = -1.15, 1.75
 DITHER_LEVELS = 8, 12
 """The range of a fixed noise that is added to it. A black or burnt-out area would otherwise put all its
 pixels in one bin, which outweighs the face; and gamma correction would magnify the grain of the shadows."""
+DITHERED_HIGHLIGHT_LEVEL = 128
+"""A face whose highlights are darker is first raised to this, or the noise would make dark faces look alike."""
 
 # Tan-Triggs normalisation, with its authors' defaults
 

@@ -10,12 +10,17 @@ from streamproc.vision.crop import Crop
 from streamproc.vision.face import Floats
 
 # RandomState, since its numbers are the same in every version of NumPy, and stored models rely on them.
-DITHER = np.random.RandomState(0).uniform(*settings.DITHER_LEVELS, (settings.FACE_PX,) * 2).astype(np.float32)
+_DITHER = np.random.RandomState(0).uniform(*settings.DITHER_LEVELS, (settings.FACE_PX,) * 2).astype(np.float32)
 
 
 def normalised_face(crop: Crop) -> Floats:
     """(200, 200): what every feature of Kafai et al. starts from."""
-    return tan_triggs(aligned_face(crop) + DITHER)
+    return tan_triggs(dithered(aligned_face(crop)))
+
+
+def dithered(face: Floats) -> Floats:
+    highlight = max(1.0, float(np.quantile(face[::4, ::4], 0.95)))
+    return face * np.float32(max(1.0, settings.DITHERED_HIGHLIGHT_LEVEL / highlight)) + _DITHER
 
 
 def reduced(face: Floats) -> Floats:

@@ -4,6 +4,7 @@ import atexit
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ class Detection(NamedTuple):
 
 
 class FaceTask:
-    """BlazeFace (Bazarevsky et al., 2019), which sees any image at 128 x 128 pixels.
+    """BlazeFace, which sees any image at 128 x 128 pixels.
 
     The process that makes one can no longer make HTTPS requests that heed `https_proxy`.
     """
@@ -35,19 +36,18 @@ class FaceTask:
     def __init__(self, models: Path) -> None:
         _bar_reports()
         with _quiet():
-            import mediapipe
-
+            self._mediapipe = mediapipe = import_module("mediapipe")
             model = mediapipe.tasks.BaseOptions(model_asset_buffer=(models / BLAZEFACE.name).read_bytes())
             options = mediapipe.tasks.vision.FaceDetectorOptions(model, min_detection_confidence=settings.LEAST_SCORE)
             self._task = mediapipe.tasks.vision.FaceDetector.create_from_options(options)
-        self._wrap = lambda rgb: mediapipe.Image(mediapipe.ImageFormat.SRGB, rgb)
         atexit.register(self._close)
 
     def __call__(self, image: Image) -> list[Detection]:
         """The faces in a BGR image."""
         size = np.array(image.shape[1::-1], np.float32)
+        rgb = self._mediapipe.Image(self._mediapipe.ImageFormat.SRGB, cv2.cvtColor(image, cv2.COLOR_BGR2RGB))
         detections = []
-        for found in self._task.detect(self._wrap(cv2.cvtColor(image, cv2.COLOR_BGR2RGB))).detections:
+        for found in self._task.detect(rgb).detections:
             box = found.bounding_box
             keypoints = np.array([(point.x, point.y) for point in found.keypoints], np.float32) * size
             if box.width > 0 and box.height > 0:

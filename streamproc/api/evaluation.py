@@ -149,6 +149,11 @@ class Evaluation:
             learns = any(choice.method != "direct" for choice in choices)
             reference = reader.reference_apart(self._reference, shots) if learns else []
             report = compare(choices, shots, reference, reader.names, on_recogniser or (lambda _: None))
+            if self._reference and report.best.method != "direct":
+                reader.notes.append(
+                    f"{report.best} was measured with the people in {self._reference}. "
+                    "`streamproc reference build` makes them the library's reference set."
+                )
             return reader.completed(report)
 
     @staticmethod

@@ -73,7 +73,8 @@ def compare(
             try:
                 results[choice] = bench.trials(choice, on_recogniser)
             except TooLittleDataError as error:
-                results[choice] = error.explained(names)
+                held_out = "Some files are held out to test it, so it has fewer to learn from. "
+                results[choice] = (held_out if error.missing_views else "") + error.explained(names)
     tried = {choice: trials for choice in choices if isinstance(trials := results[choice], list)}
     unable = [Unable(choice, reason) for choice in choices if isinstance(reason := results[choice], str)]
     if not tried:
@@ -141,7 +142,8 @@ class _Bench:
         crops = sum(len(shot.crops) for shot in self._shots) + with_reference * len(self._reference_crops)
         if (needed := crops * self._crop_bytes) > HELD_DESCRIPTOR_BYTES:
             raise TooLittleDataError(
-                f"These features of {crops:,} faces would take {needed / 1e9:.1f} GB. Compare on fewer files."
+                f"These features of {crops:,} faces would take {needed / 1e9:.1f} GB. "
+                "Compare on fewer files, or with a smaller reference set."
             )
 
 

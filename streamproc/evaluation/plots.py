@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 _COLOURS = "#0072B2", "#009E73", "#D55E00", "#CC79A7", "#E69F00", "#56B4E9", "#555555"
 _DASHES, _HATCHES = ("-", "--", ":"), ("", "//", "..")
-_MARKED_UP_TO_POINTS = 25
+_MARKED_UP_TO_POINTS, _SMALL_UP_TO_BARS = 25, 42
 _LEVEL_UP_TO_LETTERS, _LEVEL_UP_TO_BARS = 75, 22
 
 
@@ -40,6 +40,9 @@ def curves(
         axes.xaxis.set_major_formatter("{x:g}")
     elif all(np.asarray(x).dtype.kind in "iu" for x, _ in lines.values()):
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    if percent:
+        low, high = axes.get_ylim()
+        axes.set_ylim(low, min(high, 1 + 0.04 * (1 - low)))
     axes.grid(axis="x", color="0.92")
     return _png(axes, drawn, list(lines))
 
@@ -54,8 +57,9 @@ def bars(
     percent: bool = True,
 ) -> bytes:
     """In each group, a bar for each series that has a value there. With `percent`, values are from 0 to 1."""
-    axes = _axes(title, x_label, y_label, percent)
-    width, is_crowded = 0.8 / len(series), len(groups) * len(series) > _LEVEL_UP_TO_BARS
+    count = len(groups) * len(series)
+    axes = _axes(title, x_label, y_label, percent, growth=max(1, count / _SMALL_UP_TO_BARS))
+    width, is_crowded = 0.8 / len(series), count > _LEVEL_UP_TO_BARS
     drawn: list[Artist] = []
     for number, values in enumerate(series.values()):
         lap, colour = divmod(number, len(_COLOURS))
@@ -82,8 +86,8 @@ def _bar_label(value: float | None, percent: bool) -> str:
     return f"{100 * value:.{int(0 < value < 0.1)}f}" if percent else f"{value:.3g}"
 
 
-def _axes(title: str, x_label: str, y_label: str, percent: bool) -> Axes:
-    axes = Figure(figsize=(7.2, 4.2), dpi=110, layout="constrained").subplots()
+def _axes(title: str, x_label: str, y_label: str, percent: bool, growth: float = 1) -> Axes:
+    axes = Figure(figsize=(7.2 * growth, 4.2 * growth**0.5), dpi=110, layout="constrained").subplots()
     axes.set_title(title, loc="left", fontsize=11)
     axes.set(xlabel=x_label, ylabel=y_label, axisbelow=True)
     axes.spines[["top", "right"]].set_visible(False)

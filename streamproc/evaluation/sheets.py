@@ -78,6 +78,8 @@ def _text(file: Path) -> str:
         content = file.read_bytes()
         # UTF-8, 16 or 32, with a byte order mark or without.
         return content.decode(json.detect_encoding(content))
+    except IsADirectoryError:
+        raise UsageError(f"{file} is a folder. Name the file that holds the list.") from None
     except OSError as error:
         raise UsageError(f"Cannot use {file}: {unreadable(error)}.") from None
     except UnicodeDecodeError as error:

@@ -51,9 +51,12 @@ def _compare(folder: Path) -> tuple[Run, Run, dict, dict]:
     with scratch() as work:
         theirs = baseline(folder / "people", *sorted((folder / "videos").iterdir()))
         ours = index_and_find(work / "library", folder / "videos", "--people", folder / "people")
-        scores = []
-        for run in (ours, theirs):
-            (work / "found.json").write_text(run.output)
-            scored = measure(sys.executable, TOOLS / "score.py", folder / "truth.json", work / "found.json")
-            scores.append(json.loads(scored.output))
-    return ours, theirs, *scores
+    return ours, theirs, scored(folder, ours), scored(folder, theirs)
+
+
+def scored(folder: Path, run: Run) -> dict:
+    with scratch() as work:
+        (work / "found.json").write_text(run.output)
+        return json.loads(
+            measure(sys.executable, TOOLS / "score.py", folder / "truth.json", work / "found.json").output
+        )

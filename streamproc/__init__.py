@@ -1,5 +1,6 @@
 """Find when a person appears in your videos and photos. docs/python.md describes this API."""
 
+from streamproc.api.evaluation import Evaluation
 from streamproc.api.library import Library
 from streamproc.choice import Choice
 from streamproc.errors import (
@@ -30,6 +31,7 @@ __all__ = [
     "Box",
     "Choice",
     "EnrollReport",
+    "Evaluation",
     "ForgetReport",
     "IndexReport",
     "KeyFrame",

@@ -112,7 +112,7 @@ class ShotReader:
         by_name: dict[str, list[Crop]] = defaultdict(list)
         if folder is None:
             with open_library(self._library) as db:
-                names = dict(db.execute("SELECT id, name FROM reference_people"))
+                names = reference.names(db)
                 for person, crop in reference.crops_in_use(db):
                     by_name[names[person]].append(crop)
             return by_name

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import streamproc
-from streamproc.cli import indexing, people, recognisers, searching
+from streamproc.cli import evaluate, indexing, people, recognisers, searching
 from streamproc.cli.options import Data, Models, Places
 from streamproc.cli.terminal import say
 from streamproc.errors import StreamprocError, UsageError
@@ -31,6 +31,7 @@ for command in (
     app.command()(command)
 app.add_typer(people.app, name="people")
 app.add_typer(recognisers.reference, name="reference")
+app.add_typer(evaluate.app, name="evaluate")
 
 
 def _show_version(wanted: bool) -> None:

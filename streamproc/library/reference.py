@@ -29,6 +29,10 @@ def clear(db: Database) -> None:
     db.purge()
 
 
+def names(db: Database) -> dict[int, str]:
+    return dict(db.execute("SELECT id, name FROM reference_people"))
+
+
 def crops_in_use(db: Database) -> list[tuple[int, Crop]]:
     """Each crop, with its reference person's id."""
     return crops.load(db, "reference_id", "reference_id IS NOT NULL")
@@ -36,14 +40,13 @@ def crops_in_use(db: Database) -> list[tuple[int, Crop]]:
 
 def leave_out_enrolled(db: Database) -> list[str]:
     """Erase from the set everyone who is enrolled, by name or by face. Gives a message for each."""
-    names = dict(db.execute("SELECT id, name FROM reference_people"))
-    samples = crops.of_people(db)
-    if not names or samples is None:
+    members, samples = names(db), crops.of_people(db)
+    if not members or samples is None:
         return []
     by_face = shared_people(evidence("sface", crops_in_use(db)), samples)
     enrolled = {name_key(name): name for name in people.sample_counts(db)}
     messages = []
-    for person, name in names.items():
+    for person, name in members.items():
         if same := people.name_of(db, by_face[person]) if person in by_face else enrolled.get(name_key(name)):
             db.execute("DELETE FROM reference_people WHERE id = ?", [person])
             state.reference_changed(db)

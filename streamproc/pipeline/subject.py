@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from streamproc import settings
 from streamproc.errors import MediaError
 from streamproc.geometry import Box
@@ -12,7 +14,9 @@ from streamproc.vision.track import Track
 def samples_of_subject(tracks: Sequence[Track]) -> list[Crop]:
     """The best crops of the one person who stands out. Raises `MediaError` if nobody does."""
     subject, *others = sorted(_by_person(tracks), key=_prominence, reverse=True)
-    if others and _prominence(subject) < settings.SUBJECT_PROMINENCE * _prominence(others[0]):
+    # The largest may be a blur, or a print on a shirt. If another face is clear, we cannot tell who is meant.
+    doubtful = not _is_clear(subject) and any(map(_is_clear, others))
+    if doubtful or (others and _prominence(subject) < settings.SUBJECT_PROMINENCE * _prominence(others[0])):
         raise MediaError(
             f"it shows {1 + len(others)} faces and none is clearly the subject; crop or trim it to the one person"
         )
@@ -57,6 +61,10 @@ def _belongs(track: Track, person: list[Track]) -> bool:
     if any(other.start < track.best.time < other.end or other.start == track.start for other in person):
         return False
     return similarity(track.best, person[0].crops) >= settings.SUBJECT_SIMILARITY
+
+
+def _is_clear(person: list[Track]) -> bool:
+    return any(np.linalg.norm(crop.descriptor) >= settings.CLEAR_FROM for track in person for crop in track.crops)
 
 
 def _prominence(person: list[Track]) -> float:

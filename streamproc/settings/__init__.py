@@ -125,6 +125,8 @@ WRITTEN_JPEG_QUALITY = 95
 
 SUBJECT_PROMINENCE = 2.25
 """The subject's face must have this many times the area of the next, times its time in a clip."""
+CLEAR_FROM = 8.0
+"""The length of descriptor that prints and blurs stay under."""
 SUBJECT_SIMILARITY = 0.5
 """The cosine from which two tracks of one enrolment clip are one person."""
 CENTRAL_WITHIN = 0.15

@@ -1,0 +1,46 @@
+"""`index` on the composed scenes with the papers' recognisers, beside the default."""
+
+import shutil
+from pathlib import Path
+
+from benchmarks.faces import CFP_TUNING
+from benchmarks.harness import DATA, STREAMPROC, index_and_find, measure, report, scratch
+from benchmarks.scenes import composed, scored
+
+
+def run(seed: int) -> None:
+    scenes = composed(seed)
+    with scratch() as work:
+        _copy({f"{n:03}": (DATA / "cfp" / f"{n:03}").glob("*/*.jpg") for n in CFP_TUNING}, work / "reference")
+        build = measure(*STREAMPROC, "reference", "build", work / "reference", "--data", work / "empty")
+        report(f"reference build, {len(CFP_TUNING)} people of CFP: wall seconds", build.wall)
+        # The scenes show series 2 of these people.
+        series_1 = {
+            p.name: (DATA / "pointing04").glob(f"*/person{p.name[1:]}1*") for p in (scenes / "people").iterdir()
+        }
+        _copy(series_1, work / "series 1")
+        for method, people in (
+            ("direct", scenes / "people"),
+            ("rb", scenes / "people"),
+            ("ensemble", work / "series 1"),
+        ):
+            library = shutil.copytree(work / "empty", work / method)
+            ours = index_and_find(library, scenes / "videos", "--people", people, "--method", method, may_refuse=True)
+            _report(f"{method} on sface", scenes, ours, least_found=0.9)
+        for method, features in (("direct", "lbp"), ("rb", "lbp"), ("ensemble", "pixels")):
+            options = "--method", method, "--features", features, "--data", work / method
+            _report(f"switching to {method} on {features}", scenes, measure(*STREAMPROC, "find", "--json", *options))
+
+
+def _report(title: str, scenes: Path, run, least_found: float | None = None) -> None:
+    score = scored(scenes, run)
+    report(f"scenes, {title}: found", score["found"], least=least_found)
+    report(f"scenes, {title}: wrong", score["wrong"], most=0)
+    report(f"scenes, {title}: wall seconds", run.wall)
+
+
+def _copy(photos_by_name: dict, folder: Path) -> None:
+    for name, photos in photos_by_name.items():
+        (folder / name).mkdir(parents=True)
+        for number, photo in enumerate(sorted(photos)):
+            shutil.copyfile(photo, folder / name / f"{number}.jpg")

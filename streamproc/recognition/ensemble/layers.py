@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from streamproc.recognition.ensemble.eigenfaces import Eigenfaces
-from streamproc.recognition.ensemble.network import Network, squash
+from streamproc.recognition.ensemble.network import Network
 from streamproc.recognition.recogniser import Model
 from streamproc.vision.face import Floats
 
@@ -24,8 +24,11 @@ def first_layer(channels: Sequence[Channel], faces: Floats) -> Floats:
 
 
 def second_layer(combiner: Network, first: Floats) -> Floats:
-    """(n, views, classes): for each pose and identity, from 0 to 1."""
-    return squash(combiner(first.reshape(len(first), -1))).reshape(first.shape)
+    """(n, views, classes): the share of each pose and identity. Each face's sum to 1."""
+    outputs = combiner(first.reshape(len(first), -1))
+    odds = np.exp(outputs - outputs.max(1, keepdims=True))
+    shares: Floats = odds / odds.sum(1, keepdims=True)
+    return shares.reshape(first.shape)
 
 
 def to_arrays(channels: Sequence[Channel], combiner: Network) -> Model:

@@ -1,33 +1,77 @@
-"""Training both layers (section 4)."""
+"""Training both layers (sections 3 and 4)."""
+
+import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from streamproc.choice import Features, Views
+from streamproc.recognition.ensemble.copies import varied_coefficients
 from streamproc.recognition.ensemble.eigenfaces import Eigenfaces
-from streamproc.recognition.ensemble.layers import Channel, first_layer, to_arrays
-from streamproc.recognition.ensemble.network import Network
+from streamproc.recognition.ensemble.layers import Channel, to_arrays
+from streamproc.recognition.ensemble.network import combining_network, view_network
+from streamproc.recognition.ensemble.second_opinion import remembered
 from streamproc.recognition.ensemble.views import Bins, trainable
 from streamproc.recognition.evidence import Evidence, unit
 from streamproc.recognition.recogniser import Model
 from streamproc.settings import ensemble as settings
+from streamproc.vision.face import Floats
 
 
 def train(samples: Evidence, reference: Evidence, features: Features, views: Views) -> Model:
-    bins = trainable(Bins(*settings.VIEWS[views]), samples, reference)
+    """The reference set is the rejection class. Raises `TooLittleDataError`."""
+    return train_views(samples, reference, features, trainable(Bins(*settings.VIEWS[views]), samples, reference))
+
+
+def train_views(samples: Evidence, reference: Evidence, features: Features, bins: Bins) -> Model:
+    """Each of the bins holds at least one sample and one reference face."""
+    rng = np.random.default_rng(settings.SEED)
+    faces, labels, views = _training_set(samples, reference, bins)
+    classes, weights = int(labels.max()) + 1, _weights(labels, views)
+    each_view = [views == view for view in range(len(bins.centres))]
+    spaces = [Eigenfaces.fit(faces[rows], weights[rows], settings.EIGENFACES) for rows in each_view]
+
+    copies = math.ceil(settings.FACES_PER_VIEW * len(spaces) / len(faces))
+    labels, views, weights = (np.tile(column, copies) for column in (labels, views, weights))
+    coefficients = varied_coefficients(features, faces, spaces, copies, rng)
+    networks = [
+        view_network(coefficients[view][views == view], labels[views == view], classes, weights[views == view])
+        for view in range(len(spaces))
+    ]
+
+    # New copies, so that the second layer sees the first one's mistakes too.
+    coefficients = varied_coefficients(features, faces, spaces, copies, rng)
+    cascaded = np.hstack([network(inputs) for network, inputs in zip(networks, coefficients, strict=True)])
+    combiner = combining_network(cascaded, views * classes + labels, weights)
+    layers = to_arrays(list(map(Channel, spaces, networks)), combiner)
+    return {"views": np.array(bins.centres), **layers, **remembered(features, samples)}
+
+
+def _training_set(
+    samples: Evidence, reference: Evidence, bins: Bins
+) -> tuple[Floats, NDArray[np.intp], NDArray[np.intp]]:
+    """(n, d) faces of unit length, the class of each, and its view."""
     people, labels = np.unique(samples.owners, return_inverse=True)
-    faces = unit(np.vstack([samples.descriptors, reference.descriptors]))
-    labels = np.append(labels, np.full(len(reference.owners), len(people)))
-    member = bins.members(np.append(samples.yaws, reference.yaws))
-    targets = labels[:, None] == np.arange(len(people) + 1)
-    weights = np.where(labels == len(people), 0.2, 1).astype(np.float32)
-    channels = []
-    for rows in member.T:
-        eigenfaces = Eigenfaces.fit(faces[rows], weights[rows], 20)
-        channels.append(
-            Channel(eigenfaces, Network.fit(eigenfaces.coefficients(faces[rows]), targets[rows], weights[rows], 15))
-        )
-    rows = member.any(1)
-    first = first_layer(channels, faces[rows]).reshape(rows.sum(), -1)
-    joint = (member[rows, :, None] & targets[rows, None]).reshape(first.shape)
-    combiner = Network.fit(first, joint, weights[rows], 15)
-    return {"people": people, "views": np.array(bins.centres), **to_arrays(channels, combiner)}
+    known, known_views = np.nonzero(bins.members(samples.yaws))
+    rejected = [_thinned(np.flatnonzero(members)) for members in bins.members(reference.yaws).T]
+    rejected_views = np.repeat(np.arange(len(rejected)), list(map(len, rejected)))
+    return (
+        unit(np.vstack([samples.descriptors[known], reference.descriptors[np.concatenate(rejected)]])),
+        np.append(labels[known], np.full(len(rejected_views), len(people))),
+        np.append(known_views, rejected_views),
+    )
+
+
+def _thinned(rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Evenly spaced, and so spread over the reference people."""
+    return rows[np.linspace(0, len(rows) - 1, min(len(rows), settings.REJECTED_PER_VIEW)).round().astype(int)]
+
+
+def _weights(labels: NDArray[np.intp], views: NDArray[np.intp]) -> Floats:
+    """Views weigh alike, and so do the people in a view, however many samples each has."""
+    counts = np.zeros((views.max() + 1, labels.max() + 1))
+    np.add.at(counts, (views, labels), 1)
+    people = np.count_nonzero(counts[:, :-1], axis=1)
+    shares = np.where(labels == labels.max(), settings.REJECTION_SHARE, (1 - settings.REJECTION_SHARE) / people[views])
+    weights: Floats = (shares / counts[views, labels]).astype(np.float32)
+    return weights

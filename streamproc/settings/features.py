@@ -59,10 +59,13 @@ LGTF_WEIGHTS = 0.63, 0.56, 0.40, 0.35
 
 THRESHOLDS = {
     # features: the threshold for one sample, its rise per log of the gallery's samples, the margin over the runner-up
-    "lbp": (0.95, 0.005, 0.002),
-    "lgbp": (0.95, 0.005, 0.002),
-    "fplbp": (0.95, 0.005, 0.002),
-    "lgtf": (0.95, 0.005, 0.002),
-    "pixels": (0.95, 0.005, 0.002),
+    "lbp": (0.866, 0.0052, 0.013),
+    "lgbp": (0.589, 0.011, 0.016),
+    "fplbp": (0.749, 0.0135, 0.028),
+    "lgtf": (0.906, 0.0033, 0.007),
+    "pixels": (0.692, 0.033, 0.079),
 }
-"""At most 1% of strangers' photos pass, also under the samples' own camera: `python3 dev.py bench features-calibration`."""
+"""0.5% of the tuning strangers' photos pass, at worst, and the margin is a stranger's median lead among three people.
+
+Fit them again when a feature changes: `python3 dev.py bench features-calibration`.
+"""

@@ -28,6 +28,9 @@ SHRINKAGE = 0.5
 FOLDS = 5
 RARE_SHARE = 0.001
 """The learned threshold is the score that this share of pairs of held-out strangers pass."""
+CAUTION_BY_PEOPLE = (20, 60), (1.2, 1.0)
+"""A curve. With few reference people, one camera's strangers are more alike than cross-validation shows, so the
+threshold lies this many times as far above their usual score."""
 USUAL_SCORE, RARE_SCORE = 0.03, 0.33
 """The cosines that half, and `RARE_SHARE`, of such pairs pass with `direct` on SFace (CFP 1-125)."""
 MISSED_SHARE = 0.02

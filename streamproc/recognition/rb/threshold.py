@@ -23,12 +23,14 @@ from streamproc.vision.face import Floats
 def learn(described: Evidence, whiten: bool) -> Model:
     """From (n, N) RB descriptors of the reference people, whose ids are their columns."""
     strangers, matches = (np.concatenate(scores) for scores in zip(*_held_out_scores(described, whiten), strict=True))
-    usual = np.median(strangers)
+    z = _fisher(strangers)
+    usual, rare = np.quantile(z, (0.5, 1 - settings.RARE_SHARE))
     # A small set has too few pairs to show the tail, which is then taken to be no thinner than a normal one.
-    normal_tail = np.tanh(_fisher(usual) + _fisher(strangers).std() * NormalDist().inv_cdf(1 - settings.RARE_SHARE))
+    tail = max(rare - usual, z.std() * NormalDist().inv_cdf(1 - settings.RARE_SHARE))
+    caution = np.interp(described.descriptors.shape[1], *settings.CAUTION_BY_PEOPLE)
     return {
-        "usual": np.array(usual),
-        "threshold": np.array(max(np.quantile(strangers, 1 - settings.RARE_SHARE), normal_tail)),
+        "usual": np.array(np.tanh(usual)),
+        "threshold": np.array(np.tanh(usual + caution * tail)),
         "stranger_below": np.array(np.quantile(matches, settings.MISSED_SHARE) if len(matches) else -1.0),
     }
 

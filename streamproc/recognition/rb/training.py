@@ -25,8 +25,9 @@ def train(reference: Evidence, features: Features, similarity: Similarity, white
 
 
 def _check_size(reference: Evidence) -> None:
-    views = np.unique(reference.owners, return_counts=True)[1]
-    if (enough := np.sum(views >= settings.LEAST_VIEWS)) < settings.LEAST_PEOPLE:
+    people = np.split(reference.descriptors, reference.group_starts[1:]) if len(reference.owners) else []
+    views = [len({view.tobytes() for view in own}) for own in people]  # copies of a photo are one view
+    if (enough := sum(count >= settings.LEAST_VIEWS for count in views)) < settings.LEAST_PEOPLE:
         raise TooLittleDataError(
             f"The rb method needs {settings.LEAST_PEOPLE} reference people with {settings.LEAST_VIEWS} or more views "
             f"each; the reference set has {enough} such people, of {len(views)}. Add people, from the front and both "

@@ -19,7 +19,7 @@ def fit(described: Evidence) -> Model:
     people = np.split(descriptors, described.group_starts[1:])
     deviations = np.vstack([views - views.mean(0) for views in people]).astype(np.float64)
     variances, axes = np.linalg.eigh(deviations.T @ deviations)
-    spreads = np.sqrt(variances / variances.mean() + SHRINKAGE) if variances.any() else 1
+    spreads = np.sqrt(variances / variances.mean() + SHRINKAGE)
     return {"centre": descriptors.mean(0), "whitening": (axes / spreads).astype(np.float32)}
 
 

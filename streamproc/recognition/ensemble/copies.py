@@ -29,7 +29,7 @@ def noisy(coefficients: Floats, rng: np.random.Generator) -> Floats:
     """Each face fades, as in a poor picture, and moves by a part of the difference between two others."""
     towards, away = (coefficients[:, rng.permutation(coefficients.shape[1])] for _ in range(2))
     kept = rng.uniform(settings.LEAST_KEPT, 1, (coefficients.shape[1], 1)).astype(np.float32)
-    return kept * coefficients + settings.NOISE * (towards - away)
+    return np.asarray(kept * coefficients + settings.NOISE * (towards - away))
 
 
 def warped(pixels: Floats, rng: np.random.Generator) -> Floats:

@@ -32,7 +32,7 @@ def train_views(samples: Evidence, reference: Evidence, features: Features, bins
     spaces = [Eigenfaces.fit(faces[rows], weights[rows], settings.EIGENFACES) for rows in each_view]
 
     copies = math.ceil(settings.FACES_PER_VIEW * len(spaces) / len(faces))
-    labels, views, weights = (np.tile(column, copies) for column in (labels, views, weights))
+    labels, views, weights = np.tile(labels, copies), np.tile(views, copies), np.tile(weights, copies)
     coefficients = varied_coefficients(features, faces, spaces, copies, rng)
     networks = [
         view_network(coefficients[view][views == view], labels[views == view], classes, weights[views == view])
@@ -64,7 +64,8 @@ def _training_set(
 
 def _thinned(rows: NDArray[np.intp]) -> NDArray[np.intp]:
     """Evenly spaced, and so spread over the reference people."""
-    return rows[np.linspace(0, len(rows) - 1, min(len(rows), settings.REJECTED_PER_VIEW)).round().astype(int)]
+    count = min(len(rows), settings.REJECTED_PER_VIEW)
+    return rows[np.arange(count) * len(rows) // count]
 
 
 def _weights(labels: NDArray[np.intp], views: NDArray[np.intp]) -> Floats:

@@ -21,7 +21,8 @@ class Bins(NamedTuple):
     def members(self, yaws: Floats) -> NDArray[np.bool_]:
         """(yaws, views): each yaw lies in one view at most. A bin includes its lower edge."""
         offsets = yaws[:, None] - np.array(self.centres)
-        return (-self.width / 2 <= offsets) & (offsets < self.width / 2)
+        inside: NDArray[np.bool_] = (-self.width / 2 <= offsets) & (offsets < self.width / 2)
+        return inside
 
     def only(self, kept: NDArray[np.bool_]) -> "Bins":
         return Bins(tuple(np.compress(kept, self.centres).tolist()), self.width)
@@ -49,4 +50,4 @@ def trainable(bins: Bins, samples: Evidence, reference: Evidence) -> Bins:
             "Enrol more photos, or clips in which the head turns slowly from side to side.",
             missing,
         )
-    return covered.only(counts.any(0))
+    return covered.only(counts.sum(0) > 0)

@@ -10,7 +10,7 @@ EYE_SPAN_PER_MOUTH_DROP = 1.07
 """A frontal face's distance between the eyes over that from the eyes to the mouth, in Pointing'04's people 1 to 8."""
 PADDING_LEVEL, PADDING_RINGING_PX = 12, 2
 """Outer rows and columns no brighter than this lie outside the frame. JPEG darkens this many more."""
-LIGHTING_SIGMA_PX = 6.0
+LIGHTING_SIGMA_PX = 12.0
 """Brightness and contrast are evened out over this distance."""
 LEAST_CONTRAST = 3.0
 """In grey levels. It keeps the noise of a flat area small."""
@@ -42,7 +42,7 @@ SHIFT_PX, WARP_PX, WARP_GRID = 0.9, 1.0, (4, 3)
 """A copy of `pixels` moves as a whole by the first, and at each point of the grid by the second: deviations."""
 LEAST_KEPT, NOISE = 0.3, 0.15
 """A copy of other features keeps at least the first part of itself, and gains the second of a random difference."""
-WEIGHT_DECAY = 0.001, 0.001
+WEIGHT_DECAY = 0.002, 0.003
 """For each training face, in the first layer and the second."""
 ITERATIONS = 60
 """Of L-BFGS. More gain nothing."""

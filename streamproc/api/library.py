@@ -173,6 +173,14 @@ class Library:
         with open_library(self.folder) as db, db.writing():
             stored_people.rename(db, name, new_name)
 
+    def merge(self, name: str, into: str) -> None:
+        """Make one person of two: the samples of `name` go to `into`."""
+        from streamproc.library.naming import Namer
+
+        with open_library(self.folder) as db, db.writing():
+            stored_people.merge(db, name, into)
+            Namer(db).name()
+
     def forget(self, name: str, *, dry_run: bool = False) -> ForgetReport:
         """Erase a person's samples, tracks and pictures, from the database's files too.
 

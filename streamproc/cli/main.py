@@ -1,6 +1,7 @@
 """The `streamproc` program: its commands, and how errors become messages and exit statuses."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -64,7 +65,15 @@ def main() -> None:
         # A file name that is not UTF-8 comes out as an escape, which JSON reads back.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(prog_name="streamproc")
+        try:
+            app(prog_name="streamproc")
+        finally:
+            sys.stdout.flush()
     except StreamprocError as error:
         say(*str(error).split("\n"))
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            say(f"{error.filename or 'The output'} cannot be used: {error.strerror}.")
+        # Python would try to flush again as it exits.
+        os._exit(1)

@@ -58,6 +58,19 @@ def rename(
     say(f"{name} is now {new_name}.")
 
 
+@app.command()
+def merge(
+    context: typer.Context,
+    name: Name,
+    into: Annotated[str, typer.Argument(metavar="INTO", help="The name that stays.")],
+    data: Data = None,
+    models: Models = None,
+) -> None:
+    """Make one person of two who are the same."""
+    library_for(context, data, models).merge(name, into)
+    say(f"{name} is now part of {into}.")
+
+
 def forget(
     context: typer.Context,
     name: Name,
@@ -94,6 +107,7 @@ def _plan(report: ForgetReport) -> list[str]:
         f"  {counted(report.tracks, 'track')} with their name and {counted(report.likely_tracks, 'other track')} "
         f"that may be theirs, in {counted(report.sources, 'file')}",
         f"  {counted(report.pictures, 'picture')}, and their face in other people's pictures",
+        "To correct a name instead, use `streamproc people rename` or `people merge`.",
         "Your videos, photos, exported key frames and backups stay as they are.",
     ]
 

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import sqlite3
 from collections import defaultdict
 
 from streamproc import settings
+from streamproc.errors import LibraryError
 from streamproc.library import crops, people, tracks
 from streamproc.library.database import Database
 from streamproc.library.naming import Namer, decisions
@@ -28,41 +30,50 @@ def preview(db: Database, person: int) -> ForgetReport:
 def forget(db: Database, name: str) -> ForgetReport:
     with db.writing():
         person = people.person_id(db, name)
-        report, name_hash = preview(db, person), _hash(db, name)
-        # A people folder may still know them by the name that they had before a rename.
-        aliases = {e.folder_key for e in people.enrolments(db) if e.name == report.name and e.folder_key}
-        db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", [[_hash(db, key)] for key in {name, *aliases}])
+        report, forgotten = preview(db, person), db.insert("forgotten", id=None)
+        for mark in _marks(db, name):
+            db.insert("forgotten_marks", hash=mark, forgotten_id=forgotten)
         by_source = defaultdict(list)
         for track, source, fingerprint, start, end, path in db.execute(
             f"""SELECT tracks.id, source_id, fingerprint, start, end, path
             FROM tracks JOIN sources ON sources.id = source_id WHERE tracks.id IN {_LISTED}""",
             [json.dumps(_their_tracks(db, person))],
         ).fetchall():
-            db.insert("erasures", name_hash=name_hash, fingerprint=fingerprint, start=start, end=end, path=path)
+            db.insert("erasures", forgotten_id=forgotten, fingerprint=fingerprint, start=start, end=end, path=path)
             tracks.remove(db, [track])
+            # Before the commit: after it, a crash would leave no way to ask again.
+            db.frame_path(track).unlink(missing_ok=True)
             by_source[source].append(Erasure(start, end, tracks.unpack_path(path)))
         for source, erased in by_source.items():
             _blank_out(db, source, erased)
         people.remove_person(db, person)
         db.discard_model()
         Namer(db).name()
-    db.purge()
+    try:
+        db.purge()
+    except sqlite3.OperationalError as error:
+        raise LibraryError(
+            f"{report.name} is erased and overwritten, but the database could not be rewritten as well ({error}), "
+            "so stray bytes may remain in it. It needs as much free space as it takes."
+        ) from None
     return report
 
 
 def is_forgotten(db: Database, name: str) -> bool:
-    return bool(db.value("SELECT 1 FROM forgotten WHERE name_hash = ?", [_hash(db, name)]))
+    return bool(db.value("SELECT 1 FROM forgotten_marks WHERE hash = ?", [_hash(db, name_key(name))]))
 
 
 def revoke(db: Database, name: str) -> int:
-    """Allow the name again. Counts the sources that the next `index` will now read anew."""
-    name_hash = _hash(db, name)
-    sources = db.execute(
-        """UPDATE sources SET scan_version = 0
-        WHERE fingerprint IN (SELECT fingerprint FROM erasures WHERE name_hash = ?)""",
-        [name_hash],
-    ).rowcount
-    db.execute("DELETE FROM forgotten WHERE name_hash = ?", [name_hash])
+    """Undo the forgetting of someone who is enrolled again. Counts the sources that the next `index` reads anew."""
+    sources = 0
+    for mark in _marks(db, name) if db.value("SELECT 1 FROM forgotten") else ():
+        marked = "(SELECT forgotten_id FROM forgotten_marks WHERE hash = ?)"
+        sources += db.execute(
+            f"""UPDATE sources SET scan_version = 0
+            WHERE fingerprint IN (SELECT fingerprint FROM erasures WHERE forgotten_id IN {marked})""",
+            [mark],
+        ).rowcount
+        db.execute(f"DELETE FROM forgotten WHERE id IN {marked}", [mark])
     return sources
 
 
@@ -87,9 +98,17 @@ def _their_tracks(db: Database, person: int) -> list[int]:
 
 def _blank_out(db: Database, source: int, erased: list[Erasure]) -> None:
     """Remove the face from the pictures of those who were there at the same time."""
-    for other in {track for erasure in erased for track in tracks.during(db, source, erasure.start, erasure.end)}:
+    pad = settings.REDACTION_PAD_S
+    for other in {track for one in erased for track in tracks.during(db, source, one.start - pad, one.end + pad)}:
         tracks.replace_pictures(db, other, redacted(tracks.load(db, other), erased))
 
 
-def _hash(db: Database, name: str) -> bytes:
-    return hashlib.sha256(db.value("SELECT salt FROM state") + name_key(name).encode()).digest()
+def _marks(db: Database, name: str) -> set[bytes]:
+    """An enrolled person's name; that of their folder, which a rename leaves; and their set of files."""
+    theirs = [enrolment for enrolment in people.enrolments(db) if name_key(enrolment.name) == name_key(name)]
+    files = "\n".join(["files", *sorted(enrolment.fingerprint for enrolment in theirs)])
+    return {_hash(db, text) for text in (name_key(name), files, *(e.folder_key for e in theirs if e.folder_key))}
+
+
+def _hash(db: Database, text: str) -> bytes:
+    return hashlib.sha256(db.value("SELECT salt FROM state") + text.encode()).digest()

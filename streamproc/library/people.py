@@ -35,6 +35,10 @@ def person_id(db: Database, name: str) -> int:
     raise UnknownPersonError(f"Nobody named {name!r} is enrolled. {hint}")
 
 
+def is_enrolled(db: Database, name: str) -> bool:
+    return bool(db.value("SELECT 1 FROM people WHERE key = ?", [name_key(name)]))
+
+
 def name_of(db: Database, person: int) -> str:
     return str(db.value("SELECT name FROM people WHERE id = ?", [person]))
 
@@ -52,8 +56,13 @@ def sample_counts(db: Database) -> dict[str, int]:
 def rename(db: Database, old: str, new: str) -> None:
     person, new = person_id(db, old), clean_name(new)
     if db.value("SELECT 1 FROM people WHERE key = ? AND id != ?", [name_key(new), person]):
-        raise UsageError(f"Someone named {new!r} is enrolled already. Choose another name.")
+        raise UsageError(f"Someone named {new!r} is enrolled already. Choose another name, or use `people merge`.")
     db.execute("UPDATE people SET name = ?, key = ? WHERE id = ?", [new, name_key(new), person])
+
+
+def merge(db: Database, name: str, into: str) -> None:
+    db.execute("UPDATE enrolments SET person_id = ? WHERE person_id = ?", [person_id(db, into), person_id(db, name)])
+    _drop_people_without_samples(db)
 
 
 def enrolments(db: Database) -> list[Enrolment]:

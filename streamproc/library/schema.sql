@@ -111,13 +111,19 @@ CREATE TABLE descriptors (
     PRIMARY KEY (crop_id, maker)
 ) WITHOUT ROWID;
 
--- All that remains of a forgotten person: a salted hash of the name, and where not to look.
+-- All that remains of a forgotten person: salted hashes that know them again, and where not to look.
 CREATE TABLE forgotten (
-    name_hash BLOB PRIMARY KEY
+    id INTEGER PRIMARY KEY
+);
+
+CREATE TABLE forgotten_marks (
+    hash BLOB NOT NULL, -- of a name's key, or of the fingerprints of all the files that were enrolled
+    forgotten_id INTEGER NOT NULL REFERENCES forgotten ON DELETE CASCADE,
+    PRIMARY KEY (hash, forgotten_id)
 ) WITHOUT ROWID;
 
 CREATE TABLE erasures (
-    name_hash BLOB NOT NULL REFERENCES forgotten ON DELETE CASCADE,
+    forgotten_id INTEGER NOT NULL REFERENCES forgotten ON DELETE CASCADE,
     fingerprint TEXT NOT NULL,
     start REAL NOT NULL,
     end REAL NOT NULL,

@@ -51,6 +51,10 @@ def files_of(db: Database, source: int) -> dict[Path, float]:
     return {Path(os.fsdecode(path)): dated for path, dated in rows}
 
 
+def with_copies(db: Database) -> list[int]:
+    return [source for (source,) in db.execute("SELECT source_id FROM files GROUP BY source_id HAVING count(*) > 1")]
+
+
 def link(db: Database, path: Path, source: int, size: int, modified_ns: int, dated: float) -> None:
     db.execute("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", [os.fsencode(path), source, size, modified_ns, dated])
 

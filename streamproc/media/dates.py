@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 
-# Cameras whose clock was never set write the start of their epoch: 1904 or 1970.
+# Cameras whose clock was never set write the start of their epoch: 1904, 1970, or some New Year.
 _FIRST_YEAR = 1971
+_NEW_YEAR = "-01-01T00:00:00.0"
 _IN_NAME = re.compile(
     r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)"
     r"(?:(?:[-_ T]| at )?(\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)|(?!\d))",
@@ -17,7 +18,8 @@ def date_in_video(metadata: Mapping[str, str]) -> float | None:
     # Apple's tag survives trimming and export, which reset `creation_time`.
     tags = {name.lower(): value for name, value in metadata.items()}
     names = ("com.apple.quicktime.creationdate", "creation_time", "date", "timecode_date")
-    return next((date for name in names if (date := _from_iso(tags.get(name, ""))) is not None), None)
+    stated = (tags[name] for name in names if name in tags and _NEW_YEAR not in tags[name])
+    return next((date for text in stated if (date := _from_iso(text)) is not None), None)
 
 
 def date_in_photo(taken: object, offset: object) -> float | None:

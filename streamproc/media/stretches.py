@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import av
 from av.container import InputContainer
 
 from streamproc import settings
-from streamproc.media.container import has_loose_timestamps, open_video, origin
+from streamproc.media.container import has_loose_timestamps, open_video
 from streamproc.media.dates import date_in_video
+from streamproc.media.packets import Packets, packet_time, seek
 
 
 class Stretch(NamedTuple):
@@ -64,17 +65,6 @@ def _is_seekable(path: Path, _size: int, _modified_ns: int) -> bool:
         return not has_loose_timestamps(container) or bool(_read_through(container, stream)[1])
 
 
-def packet_time(packet: "av.Packet[Any]", container: InputContainer) -> float | None:
-    if packet.pts is None or packet.time_base is None:
-        return None
-    return float(packet.pts * packet.time_base) - origin(container)
-
-
-def seek(container: InputContainer, stream: av.VideoStream, time: float) -> None:
-    """Go to the key frame at or before `time`, or near it where the format has no index."""
-    container.seek(round((time + origin(container)) / (stream.time_base or 1)), stream=stream)
-
-
 def _seek_through(container: InputContainer, stream: av.VideoStream, duration: float) -> Iterator[float]:
     """The times of key frames about a stretch apart, found without reading what lies between."""
     for target in count(settings.STRETCH_S, settings.STRETCH_S):
@@ -94,16 +84,13 @@ def _seek_through(container: InputContainer, stream: av.VideoStream, duration: f
 def _read_through(container: InputContainer, stream: av.VideoStream) -> tuple[float, list[float]]:
     """The duration and every key frame's time; no times if the timestamps cannot be trusted."""
     key_times, previous, packets, steady = [], 0.0, 0, True
-    try:
-        for packet in container.demux(stream):
-            packets += bool(packet.size)
-            if (time := packet_time(packet, container)) is not None:
-                steady &= not is_jump(previous, time)
-                previous = time
-                if packet.is_keyframe:
-                    key_times.append(time)
-    except av.FFmpegError:
-        steady = False
+    for packet in Packets(container, stream):
+        packets += 1
+        if (time := packet_time(packet, container)) is not None:
+            steady &= not is_jump(previous, time)
+            previous = time
+            if packet.is_keyframe:
+                key_times.append(time)
     if steady and key_times:
         return previous, key_times
     return packets / float(stream.guessed_rate or settings.ASSUMED_FRAME_RATE), []

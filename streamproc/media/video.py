@@ -1,8 +1,9 @@
 """Decoding a stretch of a video file into upright, timed frames."""
 
-from collections.abc import Iterator
+import heapq
+from collections.abc import Generator, Iterator
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import av
 from av.container import InputContainer
@@ -11,11 +12,9 @@ from streamproc import settings
 from streamproc.media.container import has_loose_timestamps, open_video, origin
 from streamproc.media.decoded import Display
 from streamproc.media.frame import Frame
-from streamproc.media.stretches import Stretch, is_jump, packet_time, seek
+from streamproc.media.packets import SAME_TIME_S, Landing, Packets, find_landing
+from streamproc.media.stretches import Stretch, is_jump
 from streamproc.timecode import timecode
-
-SAME_TIME_S = 1e-4
-"""Two computations of one frame's time differ by less than this."""
 
 
 class VideoReader:
@@ -28,114 +27,94 @@ class VideoReader:
 
     def __init__(self, path: Path, stretch: Stretch, seekable: bool = True, quick: bool = False) -> None:
         self._path, self._stretch, self._seekable, self._quick = path, stretch, seekable, quick
-        self._damaged = False
-        self._read_to = 0.0
+        self._undecodable = False
         self.end = 0.0
         """When the last frame so far leaves the screen."""
         self.problem: str | None = None
 
     def __iter__(self) -> Iterator[Frame]:
-        start, end = self._stretch
-        spacing = settings.FRAME_SPACING_S if self._quick else SAME_TIME_S
-        landing = self._landing()
+        landing = self._landing(self._stretch.start or 0)
+        # In some streams, as with intra refresh, pictures begin only a while after a key frame.
+        if not (yield from self._frames(landing, give_up_if_late=landing is not None)) and landing:
+            yield from self._frames(self._landing(landing.key_time - 2 * SAME_TIME_S), give_up_if_late=False)
+
+    def _landing(self, time: float) -> Landing | None:
+        if time <= 0 or not self._seekable:
+            return None
         with open_video(self._path) as (container, stream):
+            return find_landing(container, stream, time)
+
+    def _frames(self, landing: Landing | None, give_up_if_late: bool) -> Generator[Frame, None, bool]:
+        """Returns False if it gave up, having given nothing."""
+        start, end = self._stretch.start or 0.0, self._stretch.end
+        spacing = settings.FRAME_SPACING_S if self._quick else SAME_TIME_S
+        self.end, self._undecodable = 0.0, False
+        with open_video(self._path) as (container, stream):
+            packets = Packets(container, stream, landing)
             display, given, last = None, float("-inf"), False
-            for time, decoded in self._timed(container, stream, landing):
+            for time, decoded in self._timed(container, stream, packets):
+                if give_up_if_late and time > start + SAME_TIME_S:
+                    return False
+                give_up_if_late = False
                 last = end is not None and time >= end - SAME_TIME_S
-                wanted = time >= (start or 0) - SAME_TIME_S and (last or time - given >= spacing)
-                if wanted and not decoded.is_corrupt:
+                if time >= start - SAME_TIME_S and (last or time - given >= spacing) and not decoded.is_corrupt:
                     display, given = display or Display.of(stream, decoded), time
                     yield display.frame(decoded, max(0.0, time))
                 if last:
                     break
-            self.problem = self._problem(container, reached_end=last)
-
-    def _landing(self) -> tuple[float, float] | None:
-        """Where to seek to, and the time of the last key frame at or before the start."""
-        start = self._stretch.start
-        if not start or not self._seekable:
-            return None
-        with open_video(self._path) as (container, stream):
-            # Formats without an index land late, or between key frames.
-            for lead in settings.SEEK_LEADS_S:
-                target, found = max(0.0, start - lead), None
-                try:
-                    seek(container, stream, target)
-                    for packet in container.demux(stream):
-                        time = packet_time(packet, container)
-                        if time is not None and time > start + SAME_TIME_S:
-                            break
-                        if packet.is_keyframe:
-                            found = time
-                except av.FFmpegError:
-                    return None
-                if found is not None:
-                    return target, found
-        return None
+            self.problem = self._problem(container, packets, reached_end=last, gave_any=display is not None)
+        return not give_up_if_late
 
     def _timed(
-        self, container: InputContainer, stream: av.VideoStream, landing: tuple[float, float] | None
+        self, container: InputContainer, stream: av.VideoStream, packets: Packets
     ) -> Iterator[tuple[float, av.VideoFrame]]:
         rate = float(stream.guessed_rate or stream.average_rate or settings.ASSUMED_FRAME_RATE)
-        loose, offset = has_loose_timestamps(container), origin(container)
+        loose, offset, unit = has_loose_timestamps(container), origin(container), stream.time_base or 1
+        previous = None
+        for pts, decoded in self._decoded(container, stream, packets, rate):
+            time = self.end if pts is None else float(pts * unit) - offset
+            if loose and previous is not None and is_jump(previous, time):
+                offset, time = offset + time - self.end, self.end
+            previous, self.end = time, max(self.end, time + (float(decoded.duration * unit) or 1 / rate))
+            yield time, decoded
+
+    def _decoded(
+        self, container: InputContainer, stream: av.VideoStream, packets: Packets, rate: float
+    ) -> Iterator[tuple[int | None, av.VideoFrame]]:
         decoder = stream.codec_context
+        # AVI stamps packets in the order of decoding, so each picture takes the earliest stamp not yet used.
+        restamp = container.format.name == "avi" and decoder.has_b_frames
+        stamps: list[int] = []
         # Frame threads cost a third more CPU than stretches run side by side.
         decoder.thread_count = 1
-        if self._quick and container.start_time is not None and rate >= settings.SKIP_FRAMES_FROM_RATE:
+        if self._quick and container.start_time is not None and not restamp and rate >= settings.SKIP_FRAMES_FROM_RATE:
             decoder.skip_frame = "NONREF"
         if self._quick and _can_skip_deblocking(container, stream, rate):
             decoder.options = {"skip_loop_filter": "all"}
-        previous = None
-        for packet in self._packets(container, stream, landing):
+        # A broadcast recording may begin within a group of pictures, which is no damage.
+        has_begun = not has_loose_timestamps(container)
+        for packet in chain(packets, [None]):
             try:
                 pictures = decoder.decode(packet)
             except av.FFmpegError:
-                # Errors before the first picture are the tail of a group that began earlier.
-                self._damaged |= previous is not None
+                self._undecodable |= has_begun
                 continue
+            if restamp and packet is not None and packet.pts is not None:
+                (heapq.heappushpop if len(stamps) > decoder.reorder_depth else heapq.heappush)(stamps, packet.pts)
             for decoded in pictures:
-                time = self.end if decoded.pts is None else float(decoded.pts * (stream.time_base or 1)) - offset
-                if loose and previous is not None and is_jump(previous, time):
-                    offset, time = offset + time - self.end, self.end
-                shown = float(decoded.duration * (stream.time_base or 1)) or 1 / rate
-                previous, self.end = time, max(self.end, time + shown)
-                yield time, decoded
+                has_begun = True
+                yield heapq.heappop(stamps) if stamps else decoded.pts, decoded
 
-    def _packets(
-        self, container: InputContainer, stream: av.VideoStream, landing: tuple[float, float] | None
-    ) -> Iterator["av.Packet[Any] | None"]:
-        """The video's packets from the landing on, then None, which drains the decoder."""
-        first = None
-        if landing:
-            seek(container, stream, landing[0])
-            first = landing[1]
-        try:
-            # The other streams show whether the file ends early, or just its picture does.
-            for packet in container.demux():
-                if (time := packet_time(packet, container)) is not None:
-                    self._read_to = max(self._read_to, time + float((packet.duration or 0) * packet.time_base))
-                if packet.stream_index != stream.index or not packet.size:
-                    continue
-                if first is not None and packet.is_keyframe and time is not None and time >= first - SAME_TIME_S:
-                    first = None
-                if first is None:
-                    self._damaged |= packet.is_corrupt and not has_loose_timestamps(container)
-                    yield packet
-        except av.FFmpegError as error:
-            if isinstance(error, OSError):
-                raise
-            self._damaged = True
-        yield None
-
-    def _problem(self, container: InputContainer, reached_end: bool) -> str | None:
+    def _problem(self, container: InputContainer, packets: Packets, reached_end: bool, gave_any: bool) -> str | None:
         stated = (container.duration or 0) / av.time_base
         # Some formats count their duration from timestamp 0, others from the first frame.
-        missing = stated - max(0.0, origin(container)) - self._read_to
+        missing = stated - max(0.0, origin(container)) - packets.read_to
         if not reached_end and not has_loose_timestamps(container) and missing > settings.TRUNCATED_BY_S:
-            return f"it is cut off at {timecode(self.end)} of {timecode(stated)}"
-        if self._damaged:
-            return f"it is damaged between {timecode(self._stretch.start or 0)} and {timecode(self.end)}"
-        return None
+            return f"it is cut off at {timecode(packets.read_to)} of {timecode(stated)}"
+        span = f"between {timecode(self._stretch.start or 0)} and {timecode(self._stretch.end or packets.read_to)}"
+        if not gave_any:
+            return f"no picture can be decoded {span}, so it is damaged or encrypted"
+        return f"it is damaged or cut off {span}" if packets.damaged or self._undecodable else None
 
 
 def _can_skip_deblocking(container: InputContainer, stream: av.VideoStream, rate: float) -> bool:

@@ -35,10 +35,11 @@ def _sheet(tiles: Sequence[Tile]) -> Image:
     rows = -(-len(tiles) // columns)
     width, height = _SIDE + _GAP, _SIDE + _CAPTION_HEIGHT + _GAP
     sheet = np.full((rows * height + _GAP, columns * width + _GAP, 3), 30, np.uint8)
+    font = cv2.FontFace("uni")
     for number, tile in enumerate(tiles):
         x, y = _GAP + number % columns * width, _GAP + number // columns * height
         sheet[y : y + _SIDE, x : x + _SIDE] = tile.face
         strip = sheet[y + _SIDE : y + _SIDE + _CAPTION_HEIGHT, x : x + _SIDE]
         for line, text in enumerate(tile.caption):
-            cv2.putText(strip, text, (0, 16 + 18 * line), cv2.FONT_HERSHEY_SIMPLEX, 0.45, (235,) * 3, 1, cv2.LINE_AA)
+            cv2.putText(strip, text, (0, 16 + 18 * line), (235,) * 3, font, 13)
     return sheet

@@ -20,8 +20,7 @@ def write_new(folder: Path, stem: str, suffix: str, content: bytes) -> Path:
         for number in count(1):
             path = folder / (f"{stem}{suffix}" if number == 1 else f"{stem}-{number}{suffix}")
             try:
-                with path.open("xb") as file:
-                    file.write(content)
+                _create(path, content)
                 break
             except FileExistsError:
                 if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
@@ -29,3 +28,12 @@ def write_new(folder: Path, stem: str, suffix: str, content: bytes) -> Path:
     except OSError as error:
         raise StreamprocError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from None
     return path
+
+
+def _create(path: Path, content: bytes) -> None:
+    path.touch(exist_ok=False)
+    try:
+        path.write_bytes(content)
+    except OSError:
+        path.unlink()
+        raise

@@ -18,9 +18,10 @@ from streamproc.media.discovery import is_photo
 from streamproc.media.frame import Frame
 from streamproc.media.identity import fingerprint
 from streamproc.media.jpeg import from_jpeg, to_jpeg
+from streamproc.media.packets import SAME_TIME_S
 from streamproc.media.photo import read_photo
 from streamproc.media.stretches import Stretch, is_seekable
-from streamproc.media.video import SAME_TIME_S, VideoReader
+from streamproc.media.video import VideoReader
 from streamproc.outputs.contact_sheet import Tile, contact_sheets
 from streamproc.outputs.files import file_stem, write_new
 from streamproc.timecode import timecode
@@ -111,8 +112,10 @@ def _write(out: Path, pick: _Pick) -> _Written:
             raise MediaError("the frame can no longer be decoded")
     except (MediaError, OSError) as error:
         cause = unreadable(error) if isinstance(error, OSError) else error
-        written.problem = Problem(pick.appearance.source, f"{cause}; the library's small pictures stand in")
-        _write_stored(out, pick, written)
+        if isinstance(pick.stored, Crop) or (pick.stored.exists() and pick.stored.stat().st_size):
+            cause = f"{cause}; the library's small pictures stand in"
+            _write_stored(out, pick, written)
+        written.problem = Problem(pick.appearance.source, str(cause))
     return written
 
 

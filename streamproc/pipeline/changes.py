@@ -27,7 +27,7 @@ def reconcile(db: Database, file: MediaFile) -> tuple[Source, Change]:
         for path, earlier in sources.files_of(db, source.id).items():
             # A move or a copy resets the modification time; the recording's date stays.
             dated = min(dated, earlier)
-            if not _is_another_copy(path, file):
+            if not os.path.exists(path):
                 sources.unlink(db, path)
         sources.link(db, file.path, source.id, file.size, file.modified_ns, date_in_name(file.path.name) or dated)
     if not matches:
@@ -40,9 +40,10 @@ def _needs_checksum(db: Database, known: KnownFile | None, content: str) -> bool
     return (known is not None and known.source.fingerprint == content) or len(sources.with_fingerprint(db, content)) > 1
 
 
-def _is_another_copy(path: os.PathLike[str], file: MediaFile) -> bool:
-    """False if the path is gone, or is this very file, as through a link or a second mount point."""
-    try:
-        return os.path.realpath(path, strict=True) != os.path.realpath(file.path)
-    except OSError:
-        return False
+def drop_missing_copies(db: Database) -> None:
+    """Stop listing a path that is gone from its folder, if another holds the same content."""
+    for source in sources.with_copies(db):
+        paths = list(sources.files_of(db, source))
+        missing = [path for path in paths if not os.path.exists(path) and os.path.isdir(path.parent)]
+        for path in missing if len(missing) < len(paths) else []:
+            sources.unlink(db, path)

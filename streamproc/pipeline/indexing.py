@@ -10,7 +10,7 @@ from streamproc.library.sources import Source
 from streamproc.media.discovery import MediaFile
 from streamproc.media.stretches import Layout
 from streamproc.pipeline import jobs
-from streamproc.pipeline.changes import reconcile
+from streamproc.pipeline.changes import drop_missing_copies, reconcile
 from streamproc.pipeline.pool import Pool
 from streamproc.pipeline.recording import Recorder
 from streamproc.types import IndexReport, Problem, Progress
@@ -37,6 +37,7 @@ class Indexer:
         tasks = self._tasks(found)
         # Only now, since a file's old content may have turned up under another name.
         with self._db.writing():
+            drop_missing_copies(self._db)
             dropped = sources.drop_unlinked(self._db)
         self._progress.files_total = sum(len(task.files) for task in tasks)
         self._progress.bytes_total = sum(task.files[0].size for task in tasks)
@@ -113,13 +114,20 @@ class Indexer:
             self._close(task, task.failures[0])
         else:
             self._report.indexed += len(task.files)
-            self._close(task, f"{damage[-1]}; the readable part was indexed" if damage else None)
+            self._close(task, _describe_damage(damage))
 
     def _close(self, task: _Task, cause: str | None) -> None:
         if cause:
             self._report.problems += [Problem(file.path, cause) for file in task.files]
         self._progress.files_done += len(task.files)
         self._on_progress(self._progress)
+
+
+def _describe_damage(damage: list[str]) -> str | None:
+    if not damage:
+        return None
+    more = f" (and in {len(damage) - 1} earlier stretch(es))" if damage[1:] else ""
+    return f"{damage[-1]}{more}; whatever could be read was indexed"
 
 
 def _bytes(task: _Task, number: int) -> float:

@@ -15,7 +15,7 @@ from streamproc.types import EnrollReport, Problem
 
 
 def enroll_folder(db: Database, pool: Pool, folder: Path) -> EnrollReport:
-    enroller = Enroller(db, pool, from_people_folder=True)
+    enroller = Enroller(db, pool, folder)
 
     def remembered() -> Iterator[tuple[str, MediaFile | Problem]]:
         for name, offers in groupby(offers_in(folder), key=lambda offer: offer[0]):

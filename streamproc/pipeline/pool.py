@@ -1,8 +1,11 @@
 """Running jobs in child processes, so that a decoder that crashes or hangs costs one job."""
 
 import os
-from collections.abc import Callable
+import signal
+import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -67,6 +70,8 @@ class Pool:
         # Unlike "spawn", loky does not run the user's script again in each child.
         context = loky.backend.get_context("loky")
         self._pool = pebble.ProcessPool(self._processes, initializer=_use_one_thread, context=context)
+        with _interrupts_ignored():
+            self._pool.schedule(int)  # The first job starts the processes.
 
     def _handle_next(self) -> None:
         future = self._finished.get()
@@ -93,6 +98,19 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, OSError):
         return unreadable(error)
     return f"reading it failed ({type(error).__name__}: {error}); please report this"
+
+
+@contextmanager
+def _interrupts_ignored() -> Iterator[None]:
+    """Children inherit this, so Ctrl-C does not break into their imports."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _use_one_thread() -> None:

@@ -8,6 +8,7 @@ from streamproc import settings
 from streamproc.errors import MediaError
 from streamproc.geometry import Box
 from streamproc.vision.crop import Crop, best_spread, similarity
+from streamproc.vision.redaction import Erasure, redacted
 from streamproc.vision.track import Track
 
 
@@ -20,7 +21,7 @@ def samples_of_subject(tracks: Sequence[Track]) -> list[Crop]:
         raise MediaError(
             f"it shows {1 + len(others)} faces and none is clearly the subject; crop or trim it to the one person"
         )
-    crops = [crop for track in subject for crop in track.crops if crop.face.box.size >= settings.SMALLEST_SAMPLE_PX]
+    crops = [crop for crop in _crops_alone(subject, tracks) if crop.face.box.size >= settings.SMALLEST_SAMPLE_PX]
     if not crops:
         raise MediaError(
             f"the face in it is under {settings.SMALLEST_SAMPLE_PX} pixels, too small to learn from; use a closer one"
@@ -35,7 +36,13 @@ def likeliest_subject(tracks: Sequence[Track]) -> list[Crop]:
         frame = Box(0, 0, *person[0].picture.frame_size)
         return _prominence(person) / (1 + (frame.distance(person[0].best.face.box) / settings.CENTRAL_WITHIN) ** 2)
 
-    return _best([crop for track in max(_by_person(tracks), key=likelihood) for crop in track.crops])
+    return _best(_crops_alone(max(_by_person(tracks), key=likelihood), tracks))
+
+
+def _crops_alone(person: list[Track], tracks: Sequence[Track]) -> list[Crop]:
+    """With other faces painted out of their margins, since `forget` could not find them there."""
+    others = [Erasure(track.start, track.end, track.path) for track in tracks if track not in person]
+    return [crop for track in person for crop in redacted(track, others).crops]
 
 
 def _best(crops: list[Crop]) -> list[Crop]:

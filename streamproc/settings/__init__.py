@@ -50,8 +50,9 @@ TRUNCATED_BY_S = 1.0
 SCAN_PX, SCAN_INTERVAL_S = 640, 0.5
 """The whole frame is scanned at this size, this often, if it has changed: so within any 0.8 s visit."""
 CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 7.0
-"""And at this size, for faces under a sixtieth of its length."""
-PHOTO_SCAN_PX = 1280
+"""And at this size, for faces down to a hundredth of its length."""
+PHOTO_SCAN_PIXELS = 2_000_000
+"""A photo is scanned at this area, whatever its shape."""
 CLOSE_UP_MARGIN = 1.25
 WINDOW_PX, WINDOW_FACES = 96, 2.0
 """A known face is found again in a window of this many pixels, this many faces wide."""
@@ -59,7 +60,7 @@ TIGHT_WINDOW_FACES = 1.4
 CLOSE_WINDOW_PX = 160
 """The window that gives a crop its landmarks."""
 SMALLEST_FACE_PX = 14
-PROPOSAL_SCORE = 0.4
+PROPOSAL_SCORE, MOST_PROPOSALS = 0.12, 500
 """In a scan, where small faces score low; a window then judges the proposal."""
 FOLLOW_SCORE = 0.5
 NEW_FACE_SCORE = 0.65
@@ -181,6 +182,8 @@ LIKELY_WITHIN = 0.08
 """An unclear track this close below a person's threshold is erased with them."""
 REDACTED_FACES = 1.5
 """The side of the square that hides a forgotten face in other people's pictures, in faces."""
+REDACTION_PAD_S, REDACTED_FACES_PER_S = 1.5, 2.0
+"""It is hidden this long before and after its track too, by a square that grows this fast."""
 
 # Writing key frames
 

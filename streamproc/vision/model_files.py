@@ -29,7 +29,9 @@ class ModelFile(NamedTuple):
 
     def is_in(self, folder: Path) -> bool:
         path = folder / self.name
-        return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
+        return (
+            os.access(path, os.R_OK) and path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
+        )
 
 
 YUNET = ModelFile(
@@ -62,7 +64,7 @@ def model_folder(chosen: Path | None, detector: DetectorName = "yunet") -> Path:
     folder = chosen or platformdirs.user_cache_path("streamproc") / "models"
     missing = [model for model in needed if not model.is_in(folder)]
     if missing and chosen:
-        raise ModelError(_remedy("A model file is missing or damaged.", missing, folder))
+        raise ModelError(_remedy("A model file is missing or damaged, or you may not read it.", missing, folder))
     for model in missing:
         try:
             _download(model, folder)

@@ -34,7 +34,7 @@ def redacted(track: Track, erasures: Sequence[Erasure]) -> Track:
     """The track, with the erased faces painted out of its key frame and its crops' margins."""
 
     def painted(jpeg: bytes, area: Box, crop: Crop, quality: int) -> bytes:
-        heads = [box.square(settings.REDACTED_FACES) for box in _boxes(erasures, crop.time)]
+        heads = _heads(erasures, crop.time)
         if not jpeg or not any(head.intersection(area).area for head in heads):
             return jpeg
         image = from_jpeg(jpeg)
@@ -57,3 +57,13 @@ def redacted(track: Track, erasures: Sequence[Erasure]) -> Track:
 
 def _boxes(erasures: Sequence[Erasure], time: float) -> list[Box]:
     return [box_at(erasure.path, time) for erasure in erasures if erasure.start <= time <= erasure.end]
+
+
+def _heads(erasures: Sequence[Erasure], time: float) -> list[Box]:
+    """A face may still show just before and after its track, ever further from where it was seen."""
+    apart = ((erasure, max(erasure.start - time, time - erasure.end, 0)) for erasure in erasures)
+    return [
+        box_at(erasure.path, time).square(settings.REDACTED_FACES + settings.REDACTED_FACES_PER_S * seconds)
+        for erasure, seconds in apart
+        if seconds <= settings.REDACTION_PAD_S
+    ]

@@ -22,7 +22,7 @@ class FaceSearch:
         image = frame.image(longest_side)
         height, width = image.shape[:2]
         found = self._detector(image, settings.PROPOSAL_SCORE)
-        proposals = [face.placed(frame.box, width, height) for face in found]
+        proposals = [face.placed(frame.box, width, height) for face in found[: settings.MOST_PROPOSALS]]
         # The detector misses a face that fills the picture, unless it is reduced and given a margin.
         side = max(frame.width, frame.height) * settings.CLOSE_UP_MARGIN
         proposals += self._within(frame, Box.around(frame.box.centre, side, side), settings.WINDOW_PX)

@@ -77,7 +77,7 @@ class Tracker:
             if thumbnail.shift_from(earlier) is None:
                 if previous:
                     self._assign(previous, self._near_trails(previous, (0.0, 0.0)))
-                self._shot_start = max((before + frame.time) / 2, frame.time - settings.FRAME_SPACING_S / 2)
+                self._shot_start = _change_between(before, frame.time)
                 self._end_shot(self._shot_start)
                 self._recent = deque(later for later in self._recent if later.time >= frame.time)
             previous, before, earlier = frame, frame.time, thumbnail
@@ -159,7 +159,7 @@ class Tracker:
         found, missed = self._follow(trail.last, between)
         for sighting in found:
             trail.add(sighting)
-        trail.end = (trail.seen + (now.time if missed is None else missed)) / 2
+        trail.end = _change_between(trail.seen, now.time if missed is None else missed)
         trail.is_lost = True
 
     def _start_trail(self, sighting: Sighting) -> None:
@@ -171,7 +171,7 @@ class Tracker:
         found, missed = self._follow(sighting, earlier)
         first, *rest = [*reversed(found), sighting]
         if missed is not None:
-            start = (first.frame.time + missed) / 2
+            start = _change_between(missed, first.frame.time)
         else:
             start = (
                 self._shot_start if first.frame.time - self._shot_start < settings.LOOK_INTERVAL_S else first.frame.time
@@ -195,6 +195,11 @@ class Tracker:
 
     def _sighting(self, frame: Frame, face: Face) -> Sighting:
         return Sighting(frame, face, self._search, self._describe)
+
+
+def _change_between(earlier: float, later: float) -> float:
+    """When the picture changed. Frames between close ones were skipped; a sparse frame stays until the next."""
+    return max((earlier + later) / 2, later - settings.LOOK_INTERVAL_S / 2)
 
 
 def _is_due(last: tuple[float, Thumbnail] | None, frame: Frame, thumbnail: Thumbnail, interval: float) -> bool:

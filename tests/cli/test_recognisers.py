@@ -19,7 +19,7 @@ def heads(data, person, series, tilts=(0,)):
 
 @pytest.fixture(scope="module")
 def prepared(data, tmp_path_factory):
-    """A reference set of 24; Ten and Eleven enrolled from series 1; series 2 of them and of Twelve indexed, then gone."""
+    """A reference set of 24; Ten and Eleven enrolled from series 1; their and Twelve's series 2 indexed."""
     work = tmp_path_factory.mktemp("prepared")
     for number in range(1, 25):
         skipped = shutil.ignore_patterns("0[5-9].jpg", "10.jpg")

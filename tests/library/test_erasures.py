@@ -3,6 +3,8 @@ import shutil
 import cv2
 import pytest
 
+from sample.clips import Visit, frames
+from sample.portraits import eileen, grace
 from streamproc import UnknownPersonError, settings
 from streamproc.library import crops
 from streamproc.library.database import open_library
@@ -69,3 +71,19 @@ def test_their_face_goes_from_other_peoples_key_frames(indexed, tmp_path):
     indexed.forget(hers.person)
     assert brightness(hers) < 3 < before[0]
     assert brightness(other) == pytest.approx(before[1], abs=2)
+
+
+def test_the_same_photo_under_another_name_brings_them_back_too(indexed, home):
+    indexed.forget("Grace")
+    indexed.enroll("Amazing", home / "people" / "Grace")
+    indexed.index(home / "videos")
+    assert len(indexed.find("Amazing")) == 2
+
+
+def test_a_sample_keeps_no_second_face(library, tmp_path):
+    visits = [Visit(grace().head, 0, 1, height=0.6), Visit(eileen().head, 0, 1, (0.63, 0.5), height=0.2)]
+    library.enroll("Grace", save_photo(tmp_path / "a.png", next(frames(visits, 1, size=(960, 540)))))
+    with open_library(library.folder) as db:
+        ((_, _, sample),) = crops.samples(db)
+    image, _ = sample.picture()
+    assert image[100:124, 175:205].max() < 8 < image[100:124, 100:124].mean()

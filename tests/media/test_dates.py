@@ -32,6 +32,7 @@ def test_dates_in_names(name, expected):
 
 def test_a_clock_that_was_never_set_gives_no_date():
     assert date_in_video({"creation_time": "1970-01-01T00:00:00.000000Z"}) is None
+    assert date_in_video({"creation_time": "2000-01-01T00:00:00.000000Z"}) is None
     assert date_in_photo("0000:00:00 00:00:00", None) is None
 
 

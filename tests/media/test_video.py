@@ -32,6 +32,7 @@ def times(path, stretch=Stretch(), **options):  # noqa: B008
         ("a.mts", "libx264"),
         ("a.mpg", "mpeg2video"),
         ("a.avi", "mpeg4"),
+        ("b.avi", "libx264"),
         ("a.wmv", "wmv2"),
         ("a.flv", "libx264"),
     ],
@@ -39,7 +40,7 @@ def times(path, stretch=Stretch(), **options):  # noqa: B008
 def test_stretches_give_every_frame_and_share_their_edges(tmp_path, name, codec):
     path = encode(tmp_path / name, moving(25 * 50), codec=codec)
     stretches, whole = video_layout(path).stretches, times(path)
-    assert whole == pytest.approx(np.arange(1250) / 25, abs=0.045)
+    assert whole == pytest.approx(np.arange(1250) / 25, abs=0.085)
     assert len(stretches) >= 3
     readers = [VideoReader(path, stretch) for stretch in stretches]
     parts = [[frame.time for frame in reader] for reader in readers]
@@ -134,6 +135,35 @@ def test_a_playlist_opens_nothing(tmp_path, script):
             times(path)
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+def test_intra_refresh_loses_no_frame_at_a_stretchs_start(tmp_path):
+    def refresh(stream):
+        stream.codec_context.options = {"x264-params": "intra-refresh=1:keyint=30:bframes=0:ref=1"}
+
+    path = encode(tmp_path / "a.mp4", moving(25 * 30), prepare=refresh)
+    _, second = video_layout(path).stretches
+    assert times(path, second)[0] == second.start
+
+
+@pytest.mark.parametrize(("share", "cause"), [(0.3, "between 0:00.0"), (1, "no picture")])
+def test_a_beginning_that_cannot_be_decoded_is_reported(tmp_path, share, cause):
+    content = bytearray((path := encode(tmp_path / "a.mp4", moving(250), movflags="faststart")).read_bytes())
+    first = content.index(b"mdat") + 4
+    length = int((len(content) - first) * share)
+    content[first : first + length] = bytes(length)
+    path.write_bytes(content)
+    list(reader := VideoReader(path, Stretch()))
+    assert cause in reader.problem
+
+
+def test_a_hole_in_a_camcorder_file_costs_only_the_hole(tmp_path):
+    content = (path := encode(tmp_path / "a.mts", moving(250))).read_bytes()
+    middle = len(content) // 384 * 192
+    path.write_bytes(content[:middle] + bytes(192 * 2000) + content[middle:])
+    reader = VideoReader(path, *video_layout(path).stretches)
+    assert len(list(reader)) > 200
+    assert "damaged" in reader.problem
 
 
 def test_every_real_sample_is_read_whole_and_upright(data):

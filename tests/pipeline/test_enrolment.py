@@ -75,9 +75,10 @@ def test_loose_photos_in_the_people_folder_are_named_after_themselves(library, t
 
 
 def test_renaming_a_folder_renames_the_person(indexed, people, picnic):
+    indexed.enroll("Grace", save_photo(people.parent / "extra.jpg", grace().head))
     (people / "Grace").rename(people / "Grace Hopper")
     indexed.index(picnic, people=people)
-    assert roster(indexed) == {"Eileen": (1, 2), "Grace Hopper": (1, 2)}
+    assert roster(indexed) == {"Eileen": (1, 2), "Grace Hopper": (2, 2)}
 
 
 def test_a_rename_outlasts_the_people_folder(indexed, people, picnic):
@@ -93,6 +94,16 @@ def test_a_rename_outlasts_the_people_folder(indexed, people, picnic):
 def test_one_face_under_two_names_is_pointed_out(indexed, tmp_path):
     (note,) = indexed.enroll("Granny", save_photo(tmp_path / "a.jpg", grace().head)).notes
     assert "'Grace' and 'Granny' look like one person" in note
+    indexed.merge("Granny", "Grace")
+    assert roster(indexed) == {"Eileen": (1, 2), "Grace": (2, 2)}
+
+
+def test_removing_a_wrong_photo_from_a_subfolder_corrects_the_names(library, people, picnic):
+    shutil.move(people / "Eileen", wrong := people / "Grace" / "2019")
+    library.index(picnic, people=people)
+    shutil.rmtree(wrong)
+    library.index(picnic, people=people)
+    assert [appearance.person for appearance in library.find()] == ["Grace", None, "Grace"]
 
 
 def test_replacing_a_wrong_photo_corrects_the_names(library, picnic, tmp_path):

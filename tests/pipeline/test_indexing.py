@@ -56,7 +56,7 @@ def test_a_moved_file_keeps_its_results_without_being_read_whole(indexed, mine, 
 
 
 def test_an_unplugged_disk_loses_nothing(indexed, mine):
-    mine.unlink()
+    shutil.rmtree(mine.parent)
     indexed.index(mine.parent)
     assert spans(indexed.find(source=mine)) == PICNIC
 
@@ -148,3 +148,18 @@ def test_real_footage_names_the_enrolled_and_nobody_else(library, data):
     library.index(signers, *(data / "videos").glob("no-faces-*"))
     expected = [(clip, clip.parent.name if clip.parent.name in "abe" else None) for clip in signers.glob("*/*")]
     assert sorted((a.source, a.person) for a in library.find()) == sorted(expected)
+
+
+def test_a_link_does_not_displace_its_file_and_is_dropped_when_it_goes(indexed, mine):
+    (link := mine.with_name("best.mp4")).symlink_to(mine)
+    indexed.index(mine, link)
+    assert counts(indexed.index(mine, link)) == (0, 2, 0, 0)
+    link.unlink()
+    indexed.index(mine.parent)
+    assert {appearance.source for appearance in indexed.find(source=mine.parent)} == {mine}
+
+
+def test_a_slide_show_is_timed_by_how_long_each_picture_stays(indexed, tmp_path):
+    slides = frames([Visit(grace().head, 1, 2)], 4, rate=1)
+    indexed.index(path := encode(tmp_path / "slides.mp4", slides, times=[0, 250, 400, 500].__getitem__))
+    assert spans(indexed.find(source=path)) == about(("Grace", 10, 16))

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 
-from benchmarks import calibration, faces, footprint, harness, scenes, videos
+from benchmarks import calibration, faces, features, footprint, harness, huang, kafai, methods, scenes, videos
 from sample.model_copies import SHARED, model_copies
 
 DEFAULT = {
@@ -16,10 +16,17 @@ DEFAULT = {
     "videos": videos.run,
     "footprint": footprint.run,
 }
-ALL = DEFAULT | {"calibration": calibration.run}
+ALL = DEFAULT | {
+    "kafai": kafai.run,
+    "huang": huang.run,
+    "features": features.run,
+    "methods": methods.run,
+    "calibration": calibration.run,
+    "features-calibration": features.calibrate,
+}
 
 parser = argparse.ArgumentParser(prog="dev.py bench", description=__doc__)
-parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(ALL)}; default: all but calibration")
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(ALL)}; default: up to footprint")
 parser.add_argument("--seed", type=int, default=101, help="of the scenes and draws; seeds 1 to 9 were tuned on")
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(ALL):

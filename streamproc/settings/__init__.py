@@ -51,6 +51,8 @@ SCAN_PX, SCAN_INTERVAL_S = 640, 0.5
 """The whole frame is scanned at this size, this often, if it has changed: so within any 0.8 s visit."""
 CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 7.0
 """And at this size, for faces down to a hundredth of its length."""
+PATCH_PX, PATCH_FILL = 320, 0.6
+"""A change that spans no more than this share of such a patch of a close scan gets just that patch."""
 PHOTO_SCAN_PIXELS = 2_000_000
 """A photo is scanned at this area, whatever its shape."""
 CLOSE_UP_MARGIN = 1.25

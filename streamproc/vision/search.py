@@ -26,6 +26,17 @@ class FaceSearch:
         # The detector misses a face that fills the picture, unless it is reduced and given a margin.
         side = max(frame.width, frame.height) * settings.CLOSE_UP_MARGIN
         proposals += self._within(frame, Box.around(frame.box.centre, side, side), settings.WINDOW_PX)
+        return self._judged(frame, proposals, known)
+
+    def where_changed(self, frame: Frame, changed: Box, known: Iterable[Face]) -> list[Face]:
+        """As `everywhere`. If little has changed, as under a fixed camera, that part gets a closer and cheaper look."""
+        side = max(frame.width, frame.height) * settings.PATCH_PX / settings.CLOSE_SCAN_PX
+        if max(changed.width, changed.height) > settings.PATCH_FILL * side or side < settings.PATCH_PX / 2:
+            return self.everywhere(frame, settings.SCAN_PX, known)
+        patch = Box.around(changed.centre, side, side)
+        return self._judged(frame, self._within(frame, patch, settings.PATCH_PX, settings.PROPOSAL_SCORE), known)
+
+    def _judged(self, frame: Frame, proposals: list[Face], known: Iterable[Face]) -> list[Face]:
         faces = list(known)
         first_new = len(faces)
         for proposal in proposals:
@@ -55,9 +66,9 @@ class FaceSearch:
         faces = (face for face in self._within(frame, box.square(faces_wide), side) if is_near(box, face.box))
         return min(faces, key=lambda face: box.distance(face.box), default=None)
 
-    def _within(self, frame: Frame, area: Box, side: int) -> list[Face]:
+    def _within(self, frame: Frame, area: Box, side: int, least: float = settings.FOLLOW_SCORE) -> list[Face]:
         area = area.rounded()
-        found = self._detector(frame.region(area, side, side), settings.FOLLOW_SCORE)
+        found = self._detector(frame.region(area, side, side), least)
         faces = (face.placed(area, side, side) for face in found)
         return [face for face in faces if _is_usable(face, frame)]
 

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from streamproc import settings
+from streamproc.geometry import Box
 from streamproc.media.frame import Frame, Image
 
 
@@ -16,13 +17,16 @@ class Thumbnail:
             np.float32
         )
 
-    def differs_from(self, earlier: "Thumbnail") -> bool:
-        """Whether any spot has changed by more than noise."""
+    def changed_area(self, earlier: "Thumbnail") -> Box | None:
+        """The part of the frame that holds every spot that has changed by more than noise."""
+        width, height = self._frame_size
         if self._frame_size != earlier._frame_size:
-            return True
+            return Box(0, 0, width, height)
         # Dark footage has faint changes.
         least = np.clip(self._coarse.std() / 4, *settings.CHANGE_LEVELS)
-        return bool(cv2.norm(self._fine, earlier._fine, cv2.NORM_INF) > least)
+        x, y, columns, rows = cv2.boundingRect((cv2.absdiff(self._fine, earlier._fine) > least).astype(np.uint8))
+        across, down = width / self._fine.shape[1], height / self._fine.shape[0]
+        return Box(x * across, y * down, columns * across, rows * down) if columns else None
 
     def shift_from(self, earlier: "Thumbnail") -> tuple[float, float] | None:
         """How far the picture has moved, in the frame's pixels; None if this is another shot."""

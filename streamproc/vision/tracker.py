@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 
 from streamproc import settings
+from streamproc.geometry import Box
 from streamproc.media.frame import Frame
 from streamproc.vision.face import Face
 from streamproc.vision.search import FaceSearch, distinct, is_near
@@ -92,9 +93,7 @@ class Tracker:
     def _look(self, frame: Frame, thumbnail: Thumbnail, shift: tuple[float, float]) -> None:
         faces = self._near_trails(frame, shift)
         someone_left = len(faces) < sum(not trail.is_lost for trail in self._trails)
-        if side := self._scan_side(frame, thumbnail, someone_left):
-            faces += self._search.everywhere(frame, side, known=faces)
-            self._scanned = frame.time, thumbnail
+        faces += self._scan(frame, thumbnail, faces, urgent=someone_left)
         for sighting in self._assign(frame, faces):
             if sighting.face.score >= settings.NEW_FACE_SCORE:
                 self._start_trail(sighting)
@@ -104,14 +103,15 @@ class Tracker:
                 trail.close()
         self._looked = frame.time, thumbnail
 
-    def _scan_side(self, frame: Frame, thumbnail: Thumbnail, urgent: bool) -> int | None:
-        """The size at which to scan the whole frame now, if at all."""
-        if _is_due(self._scanned_closely, frame, thumbnail, settings.CLOSE_SCAN_INTERVAL_S):
-            self._scanned_closely = frame.time, thumbnail
-            return settings.CLOSE_SCAN_PX
-        return (
-            settings.SCAN_PX if urgent or _is_due(self._scanned, frame, thumbnail, settings.SCAN_INTERVAL_S) else None
-        )
+    def _scan(self, frame: Frame, thumbnail: Thumbnail, known: list[Face], urgent: bool) -> list[Face]:
+        """New faces, if it is time to look for them."""
+        if _due_area(self._scanned_closely, frame, thumbnail, settings.CLOSE_SCAN_INTERVAL_S):
+            self._scanned = self._scanned_closely = frame.time, thumbnail
+            return self._search.everywhere(frame, settings.CLOSE_SCAN_PX, known)
+        if changed := _due_area(self._scanned, frame, thumbnail, 0 if urgent else settings.SCAN_INTERVAL_S):
+            self._scanned = frame.time, thumbnail
+            return self._search.where_changed(frame, changed, known)
+        return []
 
     def _near_trails(self, frame: Frame, shift: tuple[float, float]) -> list[Face]:
         faces = []
@@ -202,5 +202,8 @@ def _change_between(earlier: float, later: float) -> float:
     return max((earlier + later) / 2, later - settings.LOOK_INTERVAL_S / 2)
 
 
-def _is_due(last: tuple[float, Thumbnail] | None, frame: Frame, thumbnail: Thumbnail, interval: float) -> bool:
-    return last is None or (frame.time - last[0] >= interval and thumbnail.differs_from(last[1]))
+def _due_area(last: tuple[float, Thumbnail] | None, frame: Frame, thumbnail: Thumbnail, interval: float) -> Box | None:
+    """What has changed since the `last` scan, once `interval` has passed."""
+    if last is None:
+        return frame.box
+    return thumbnail.changed_area(last[1]) if frame.time - last[0] >= interval else None

@@ -101,5 +101,9 @@ def test_a_face_that_fills_the_frame_is_followed(follow):
     assert follow([close_up] * RATE) == about(("G", 0, 1))
 
 
+def test_a_small_face_under_a_fixed_camera_is_found_at_once(follow):
+    assert follow(clip([Visit(EILEEN, 1, 2, height=0.08)], 2.5, size=(1920, 1080))) == about(("E", 1, 2))
+
+
 def test_an_empty_scene_has_no_tracks(follow):
     assert follow(clip([], 2, place=lambda time: int(time * 3))) == []

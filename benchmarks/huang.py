@@ -12,7 +12,7 @@ from streamproc.evaluation import plots
 from streamproc.recognition.ensemble import EnsembleRecogniser
 from streamproc.recognition.ensemble.training import train_views
 from streamproc.recognition.ensemble.views import Bins
-from streamproc.recognition.evidence import Evidence
+from streamproc.recognition.evidence import Evidence, unit
 from streamproc.recognition.features import evidence
 from streamproc.settings import ensemble as settings
 
@@ -52,6 +52,8 @@ class Answers(NamedTuple):
     networks: np.ndarray
     """(photos, views)"""
     poses: np.ndarray
+    nearest: np.ndarray
+    """A control: the class of the most similar training photo, with no eigenfaces and no networks."""
     named: np.ndarray
     """The class that the product's decision gives."""
 
@@ -67,9 +69,11 @@ def run(seed: int) -> None:
     sface = answers(photos("sface", WIDE_VIEWS), "sface", WIDE_VIEWS, seed, across=True)
 
     _report_tables("pixels, within a series", within, least=98)
-    for tilt in (0, 15, 30):
-        right = within.percent(within.ensemble == within.truth, abs(within.tilts) == tilt)
-        report(f"  % right where the tilt held out is +-{tilt}", right)
+    inner = abs(within.tilts) < max(TILTS)
+    for place, among in (("between", inner), ("beyond", ~inner)):
+        right, control = (within.percent(given == within.truth, among) for given in (within.ensemble, within.nearest))
+        report(f"  tilt {place} those trained on: ensemble, % right", right)
+        report(f"  tilt {place} those trained on: control, % right", control)
     best_single = _report_tables("pixels, across series", across, least=93)
     report(
         "  points above the best single network", across.percent(across.ensemble == across.truth) - best_single, least=0
@@ -97,6 +101,7 @@ def answers(data: Photos, features: str, bins: Bins, seed: int, across: bool) ->
             recogniser = EnsembleRecogniser(train_views(samples, reference, features, bins))
             probes = Evidence(*(column[test] for column in data.faces))
             named = [d.person if d.status == "named" else KNOWN for d in recogniser.decide(probes).values()]
+            nearest = (probes.descriptors @ unit(data.faces.descriptors[taught]).T).argmax(1)
             found = data.found[test]
             parts.append(
                 Answers(
@@ -105,6 +110,7 @@ def answers(data: Photos, features: str, bins: Bins, seed: int, across: bool) ->
                     np.where(found, recogniser.outputs(probes).sum(1).argmax(1), NO_ANSWER),
                     np.where(found[:, None], recogniser.view_outputs(probes).argmax(2), NO_ANSWER),
                     np.where(found, recogniser.poses(probes), np.nan),
+                    np.where(found, truth[taught][nearest], NO_ANSWER),
                     np.where(found, named, KNOWN),
                 )
             )
@@ -151,6 +157,7 @@ def _report_tables(title: str, given: Answers, least: float) -> float:
 
 
 def _report_rest(given: Answers, bins: Bins) -> None:
+    report("  control: nearest training photo, % right", given.percent(given.nearest == given.truth))
     # A true yaw on the edge of two bins belongs to either.
     report("  pose: % in the right view", given.percent(abs(given.poses - given.yaws) <= bins.width / 2))
     report("  pose: mean error, degrees", np.nanmean(abs(given.poses - given.yaws)[~given.unseen]))

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from streamproc.settings import ensemble as settings
 from streamproc.vision.face import Floats
 
+_NEVER = -1e9
+"""A bias that gives its unit a share of 0."""
+
 
 class Network(NamedTuple):
     hidden_weights: Floats
@@ -55,7 +58,7 @@ def combining_network(inputs: Floats, labels: NDArray[np.intp], weights: Floats)
     # scikit-learn has no unit for a label without examples, and of two labels only for the second.
     units = learner.classes_[-len(network.output_biases) :]
     output_weights = np.zeros((len(network.hidden_biases), outputs), np.float32)
-    output_biases = np.full(outputs, -np.inf, np.float32)
+    output_biases = np.full(outputs, _NEVER, np.float32)
     output_biases[learner.classes_] = 0
     output_weights[:, units], output_biases[units] = network.output_weights, network.output_biases
     return network._replace(output_weights=output_weights, output_biases=output_biases)

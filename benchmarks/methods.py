@@ -3,7 +3,6 @@
 import shutil
 from pathlib import Path
 
-from benchmarks.faces import CFP_TUNING
 from benchmarks.harness import DATA, STREAMPROC, index_and_find, measure, report, scratch
 from benchmarks.scenes import composed, scored
 
@@ -11,9 +10,8 @@ from benchmarks.scenes import composed, scored
 def run(seed: int) -> None:
     scenes = composed(seed)
     with scratch() as work:
-        _copy({f"{n:03}": (DATA / "cfp" / f"{n:03}").glob("*/*.jpg") for n in CFP_TUNING}, work / "reference")
-        build = measure(*STREAMPROC, "reference", "build", work / "reference", "--data", work / "empty")
-        report(f"reference build, {len(CFP_TUNING)} people of CFP: wall seconds", build.wall)
+        build = measure(*STREAMPROC, "reference", "build", DATA / "cfp", "--data", work / "empty")
+        report("reference build, the 3,500 photos of CFP: wall seconds", build.wall)
         # The scenes show series 2 of these people.
         series_1 = {
             p.name: (DATA / "pointing04").glob(f"*/person{p.name[1:]}1*") for p in (scenes / "people").iterdir()

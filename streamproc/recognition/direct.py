@@ -26,13 +26,17 @@ def scores(probes: Floats, samples: Evidence) -> Floats:
     """(probes, people): the cosine to each person's pooled samples, or to their nearest sample.
 
     Pooling is best for photos of one age; the nearest sample finds the child among the adult's
-    photos. It is discounted, since more samples give a stranger more chances.
+    photos. It is discounted, since more samples give a stranger more chances. So are turned
+    samples, since two profiles look alike; they also weigh less in the pool.
     """
-    people = samples.pooled()
-    nearest = np.maximum.reduceat(probes @ unit(samples.descriptors).T, samples.group_starts, axis=1)
-    discounted = nearest - settings.DISCOUNT_PER_LOG_SAMPLES * np.log(people.counts)
-    best: Floats = np.maximum(probes @ people.descriptors.T, discounted)
-    return best
+    turns = np.abs(samples.yaws)
+    weights = np.interp(turns, *settings.SAMPLE_WEIGHT_BY_YAW).astype(np.float32)
+    people = samples._replace(descriptors=samples.descriptors * weights[:, None]).pooled()
+    pooled = probes @ people.descriptors.T - np.interp(people.yaws, *settings.SAMPLE_DISCOUNT_BY_YAW)
+    each = probes @ unit(samples.descriptors).T - np.interp(turns, *settings.SAMPLE_DISCOUNT_BY_YAW).astype(np.float32)
+    nearest = np.maximum.reduceat(each, samples.group_starts, axis=1)
+    best: Floats = np.maximum(pooled, nearest - settings.DISCOUNT_PER_LOG_SAMPLES * np.log(people.counts))
+    return best.astype(np.float32)
 
 
 def indistinct_pairs(samples: Evidence) -> list[tuple[int, int]]:

@@ -167,6 +167,9 @@ UNCLEAR_SAMPLE_SURCHARGE = (8.0, 10.0), (0.05, 0.0)
 MARGIN = 0.05
 """Over the runner-up."""
 DISCOUNT_PER_LOG_SAMPLES = 0.04
+SAMPLE_WEIGHT_BY_YAW = (20, 60), (1.0, 0.3)
+SAMPLE_DISCOUNT_BY_YAW = (20, 60), (0.0, 0.08)
+"""Under one camera, a stranger's profile scores about this much more against a profile."""
 STRANGER_BELOW, STRANGER_QUALITY, STRANGER_YAW = 0.3, 0.55, 30
 """A stranger scores under the first, with at least this quality and at most this yaw."""
 APPEARANCE_GAP_S = 1.0

@@ -19,10 +19,10 @@ def heads(data, person, series, tilts=(0,)):
 
 @pytest.fixture(scope="module")
 def prepared(data, tmp_path_factory):
-    """A reference set of 24; Ten and Eleven enrolled from series 1; their and Twelve's series 2 indexed."""
+    """A reference set of 70; Ten and Eleven enrolled from series 1; their and Twelve's series 2 indexed."""
     work = tmp_path_factory.mktemp("prepared")
-    for number in range(1, 25):
-        skipped = shutil.ignore_patterns("0[5-9].jpg", "10.jpg")
+    for number in range(1, 71):
+        skipped = shutil.ignore_patterns("0[3-9].jpg", "10.jpg")
         shutil.copytree(data / "cfp" / f"{number:03}", work / "reference" / f"r{number}", ignore=skipped)
     (work / "photos").mkdir()
     for person in (10, 11, 12):
@@ -32,7 +32,7 @@ def prepared(data, tmp_path_factory):
     library.enroll("Eleven", *heads(data, 11, 1, (-15, 0, 15)))
     library.index(work / "photos")
     before = library.find()
-    assert library.build_reference(work / "reference").people == 24
+    assert library.build_reference(work / "reference").people == 70
     assert (library.find(), library.choice()) == (before, Choice())
     shutil.rmtree(work / "photos")
     return library.folder

@@ -72,3 +72,9 @@ def test_a_decision_does_not_depend_on_the_other_tracks(seed):
     for track, together in recogniser.decide(crops).items():
         alone = recogniser.decide(Evidence(*(column[crops.owners == track] for column in crops)))[track]
         assert alone == pytest.approx(together, abs=1e-5)
+
+
+def test_a_profile_needs_more_against_a_profile_than_against_a_frontal_sample():
+    track = evidence([9], [probe([0.4])], **PROFILE)
+    statuses = [DirectRecogniser(evidence([0], AXES[:1], yaw=yaw)).decide(track)[9].status for yaw in (0, 70)]
+    assert statuses == ["named", "unclear"]

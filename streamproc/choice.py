@@ -35,10 +35,16 @@ class Choice:
             )
 
     def changed(self, **parts: str | None) -> "Choice":
-        """This choice, with those parts that are given. A similarity that no longer fits gives way."""
+        """This choice, with those parts that are given. Parts that no longer apply return to their defaults."""
         given: dict[str, Any] = {name: value for name, value in parts.items() if value is not None}
-        if given.get("features", self.features) not in HISTOGRAMS:
-            given.setdefault("similarity", "pca-cosine")
+        method = given.get("method", self.method)
+        for part, owner in (("similarity", "rb"), ("views", "ensemble")):
+            if method != owner and part in given:
+                raise UsageError(f"--{part} is for --method {owner}, not {method}.")
+        if method != "rb" or given.get("features", self.features) not in HISTOGRAMS:
+            given.setdefault("similarity", Choice().similarity)
+        if method != "ensemble":
+            given["views"] = Choice().views
         return replace(self, **given)
 
     def __str__(self) -> str:

@@ -34,7 +34,7 @@ class TooLittleDataError(StreamprocError):
     def explained(self, names: Mapping[int, str]) -> str:
         """The message, and a line for each person who needs views."""
         needs = (
-            f"\n  {names[person]} needs: {', '.join(f'{view:+}°' if view else '0°' for view in views)}"
+            f"\n  {names[person]} needs more at: {', '.join(f'{view:+}°' if view else '0°' for view in views)}"
             for person, views in self.missing_views.items()
         )
         return f"{self}{''.join(needs)}"

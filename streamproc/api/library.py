@@ -4,7 +4,8 @@ Each method imports what it needs, so that `find` never waits for NumPy, FFmpeg 
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -12,7 +13,7 @@ import platformdirs
 
 from streamproc.api.filters import in_period, in_sources, under
 from streamproc.choice import Choice, DetectorName, Features, Method, Similarity, Views
-from streamproc.errors import UsageError
+from streamproc.errors import TooLittleDataError, UsageError
 from streamproc.library import appearances, state
 from streamproc.library import people as stored_people
 from streamproc.library.database import open_library
@@ -81,7 +82,8 @@ class Library:
         with self._pool(jobs) as pool, open_library(self.folder, create=True) as db:
             self.choice()  # A wrong one is refused before any work.
             report = Enroller(db, pool).run(files)
-            self._switch_if_asked()
+            with _keeping(report):
+                self._switch_if_asked()
             return report
 
     def index(
@@ -107,7 +109,8 @@ class Library:
         with self._pool(jobs) as pool, open_library(self.folder, create=True) as db:
             self.choice()  # A wrong one is refused before any work.
             enrolment = EnrollReport() if people is None else enroll_folder(db, pool, absolute(people))
-            self.update_names()
+            with _keeping(enrolment):
+                self.update_names()
             report = Indexer(db, pool, on_progress or (lambda _: None)).run(discover(roots, patterns, self.folder))
             found = under(appearances.find(db), roots)
             report.enrolment = enrolment
@@ -209,6 +212,11 @@ class Library:
             switch(db, choice)
         return choice
 
+    def shortfall(self) -> list[str]:
+        """Lines that say whom the recogniser in use cannot name, for lack of data; usually none."""
+        with open_library(self.folder) as db:
+            return state.shortfall(db)
+
     def build_reference(self, folder: StrPath, *, jobs: int | None = None) -> ReferenceReport:
         """Replace the reference set with the people in `folder/<person>/`. No name changes."""
         from streamproc.pipeline.reference_building import build_reference
@@ -240,6 +248,18 @@ class Library:
         if jobs is not None and jobs < 1:
             raise UsageError("The number of jobs must be 1 or more.")
         return Pool(jobs, lambda: Tools(model_folder(self._models, self._detector), self._detector))
+
+
+@contextmanager
+def _keeping(enrolment: EnrollReport) -> Iterator[None]:
+    """A recogniser that cannot be trained undoes no enrolment, so its error tells of that too."""
+    try:
+        yield
+    except TooLittleDataError as error:
+        done = [f"Enrolled {len(enrolment.enrolled)} file(s)."] if enrolment.enrolled else []
+        refused = (f"Refused {path}: {cause}." for path, cause in enrolment.refused)
+        lines = [*done, *refused, *enrolment.notes, str(error), "The library keeps its recogniser."]
+        raise TooLittleDataError("\n".join(lines)) from None
 
 
 def _some(paths: tuple[StrPath, ...]) -> list[Path]:

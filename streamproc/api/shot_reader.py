@@ -94,6 +94,8 @@ class ShotReader:
         if not owned:
             return []
         tested = {name_key(self.names[shot.person]) for shot in shots}
+        # A list of pairs names nobody, but its photos lie in folders that do.
+        tested |= {name_key(folder) for shot in shots for folder in shot.path.parts[-3:-1]}
         by_face = shared_people(evidence("sface", owned), of_people("sface", shots))
         shared = {person: name for person, name in enumerate(others) if person in by_face or name_key(name) in tested}
         if shared:

@@ -107,7 +107,7 @@ def _verdict(report: CompareReport) -> list[str]:
     data = f"{counted(report.files, 'file')} of {report.people:,} {'person' if report.people == 1 else 'people'}"
     close = [one.recogniser for one in others if not one.clearly_worse]
     if not others:
-        finding = f"Only {report.best} could run."
+        finding = f"Only {report.best} was tried."
     elif close:
         finding = (
             f"{report.best} did best, but {data} are too few to tell it from {', '.join(map(str, close))}. "

@@ -63,6 +63,7 @@ def index(
     say_problems("Problem with", report.problems)
     say(_summary(report, time.monotonic() - started))
     print_people(report.people, report.unknown)
+    say(*library.shortfall())
     if report.problems or report.enrolment.refused:
         raise typer.Exit(1)
 
@@ -91,6 +92,7 @@ def enroll(
         say(f"{counted(report.unchanged, 'file')} enrolled already.")
     if report.enrolled or report.unchanged:
         say(f"{name} has {counted(len(library.find(name)), 'appearance')} in the library.")
+    say(*library.shortfall())
     if report.refused:
         raise typer.Exit(1)
 

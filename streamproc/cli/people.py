@@ -43,6 +43,7 @@ def people(
         write_json(library.people(), sys.stdout)
     else:
         print_people(library.people())
+    say(*library.shortfall())
 
 
 @app.command()
@@ -87,7 +88,7 @@ def forget(
     if not yes and not _confirmed():
         say("Nothing was erased. To erase without being asked, add --yes.")
         raise typer.Exit(1)
-    say(f"Erased {library.forget(name).name}.")
+    say(f"Erased {library.forget(name).name}.", *library.shortfall())
 
 
 def print_people(enrolled: list[Person], unknown: int = 0) -> None:

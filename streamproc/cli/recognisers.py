@@ -38,6 +38,7 @@ def recogniser(
     """
     library = library_for(context, data, models, method, features, similarity, views)
     print(library.update_names())
+    say(*library.shortfall())
     if (size := library.reference_size())[0]:
         say(f"The reference set holds {counted(size[1], 'crop')} of {size[0]:,} people.")
 

@@ -47,6 +47,7 @@ def find(
         raise UsageError("Choose either --json or --csv.")
     library = library_for(context, data, models, method, features, similarity, views)
     found = library.find(name, source=source, since=since, until=until)
+    say(*library.shortfall())
     if json:
         write_json(found, sys.stdout)
     elif csv:

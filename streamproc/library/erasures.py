@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from streamproc import settings
 from streamproc.errors import LibraryError
-from streamproc.library import crops, people, tracks
+from streamproc.library import crops, people, reference, tracks
 from streamproc.library.database import Database
 from streamproc.library.naming import Namer, decisions
 from streamproc.names import name_key
@@ -33,11 +33,15 @@ def forget(db: Database, name: str) -> ForgetReport:
         report, forgotten = preview(db, person), db.insert("forgotten", id=None)
         for mark in _marks(db, name):
             db.insert("forgotten_marks", hash=mark, forgotten_id=forgotten)
+        theirs = _their_tracks(db, person)
+        faces = [crop for owner, _, crop in crops.samples(db) if owner == person]
+        faces += [crop for track in theirs[: settings.DESCRIBING_BATCH] for crop in crops.of_track(db, track)]
+        reference.erase_likely(db, name, faces)
         by_source = defaultdict(list)
         for track, source, fingerprint, start, end, path in db.execute(
             f"""SELECT tracks.id, source_id, fingerprint, start, end, path
             FROM tracks JOIN sources ON sources.id = source_id WHERE tracks.id IN {_LISTED}""",
-            [json.dumps(_their_tracks(db, person))],
+            [json.dumps(theirs)],
         ).fetchall():
             db.insert("erasures", forgotten_id=forgotten, fingerprint=fingerprint, start=start, end=end, path=path)
             tracks.remove(db, [track])

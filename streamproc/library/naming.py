@@ -20,8 +20,6 @@ class Namer:
         self._db = db
         self._basis: state.Basis | None = None
         self._recogniser: Recogniser | None = None
-        self.notes: list[str] = []
-        """Why some people, or all, cannot be named."""
 
     def name(self, track_ids: Sequence[int] = ()) -> None:
         """Decide about these tracks, whose ids ascend; about all, if what the names rest on has changed."""
@@ -33,27 +31,17 @@ class Namer:
             return
         # Another program may have enrolled someone since the last call.
         if (basis := state.basis(db)) != self._basis:
-            self._basis, self._recogniser = basis, self._load()
+            self._basis, (self._recogniser, shortfall) = basis, training.load_for_most(db)
+            state.set_shortfall(db, shortfall)
         tracks.record(db, list(decisions(db, self._recogniser, basis.choice.features, track_ids)))
-
-    def _load(self) -> Recogniser | None:
-        """One person with too few samples must not cost the others their names."""
-        without: frozenset[int] = frozenset()
-        while True:
-            try:
-                return training.load_recogniser(self._db, without)
-            except TooLittleDataError as error:
-                self.notes.append(training.explained(self._db, error))
-                if without.issuperset(error.missing_views):
-                    return None
-                without = without.union(error.missing_views)
 
 
 def switch(db: Database, choice: Choice) -> None:
     """Name every track with this recogniser from now on. If it cannot be trained, nothing changes."""
     with db.writing():
-        if str(choice) != str(state.choice(db)):
+        if choice != state.choice(db):
             state.choose(db, choice)
+            db.discard_model()
             try:
                 training.load_recogniser(db)
             except TooLittleDataError as error:

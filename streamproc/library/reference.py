@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from streamproc import settings
 from streamproc.errors import UsageError
 from streamproc.library import crops, people, state
 from streamproc.library.database import Database
@@ -48,7 +49,21 @@ def leave_out_enrolled(db: Database) -> list[str]:
     messages = []
     for person, name in members.items():
         if same := people.name_of(db, by_face[person]) if person in by_face else enrolled.get(name_key(name)):
-            db.execute("DELETE FROM reference_people WHERE id = ?", [person])
-            state.reference_changed(db)
+            _remove(db, person)
             messages.append(f"{name!r} is left out of the reference set: they seem to be {same!r}, who is enrolled.")
     return messages
+
+
+def erase_likely(db: Database, name: str, faces: Sequence[Crop]) -> None:
+    """Erase whoever may be this person, on less evidence than `leave_out_enrolled` asks for."""
+    if members := names(db):
+        theirs = evidence("sface", ((0, crop) for crop in faces))
+        by_face = shared_people(evidence("sface", crops_in_use(db)), theirs, settings.FORGET_REFERENCE_SIMILARITY)
+        for person, other in members.items():
+            if person in by_face or name_key(other) == name_key(name):
+                _remove(db, person)
+
+
+def _remove(db: Database, person: int) -> None:
+    db.execute("DELETE FROM reference_people WHERE id = ?", [person])
+    state.reference_changed(db)

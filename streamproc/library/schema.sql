@@ -5,9 +5,10 @@ CREATE TABLE state (
     samples_revision INTEGER NOT NULL,
     reference_revision INTEGER NOT NULL,
     named_with TEXT NOT NULL, -- the three above, as they were when the tracks were named
+    shortfall TEXT NOT NULL, -- lines that say whom the recogniser cannot name, and why
     salt BLOB NOT NULL
 );
-INSERT INTO state VALUES ('{}', 0, 0, '', randomblob(16));
+INSERT INTO state VALUES ('{}', 0, 0, '', '', randomblob(16));
 
 CREATE TABLE people (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

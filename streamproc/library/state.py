@@ -46,5 +46,13 @@ def mark_names_current(db: Database) -> None:
     db.execute("UPDATE state SET named_with = ?", [_label(basis(db))])
 
 
+def shortfall(db: Database) -> list[str]:
+    return [line for line in db.value("SELECT shortfall FROM state").split("\n") if line]
+
+
+def set_shortfall(db: Database, lines: list[str]) -> None:
+    db.execute("UPDATE state SET shortfall = ?", ["\n".join(lines)])
+
+
 def _label(current: Basis) -> str:
     return " ".join(map(str, current))

@@ -22,15 +22,28 @@ def load_recogniser(db: Database, without: frozenset[int] = frozenset()) -> Reco
     if choice.method != "direct" and not people.reference_size(db)[0]:
         raise methods.needs_reference(choice)
     owned = [(person, crop) for person, _, crop in crops.samples(db) if person not in without]
-    if not owned:
-        return None
-    samples = evidence(choice.features, owned)
-    if choice.method == "direct":
-        return methods.recogniser(choice, {}, samples)
+    samples = evidence(choice.features, owned) if owned else None
+    model: Model = {}
     # RB's model, which is slow to make, does not depend on who is enrolled.
-    enrolled = "" if choice.method == "rb" else f"{samples_revision} {sorted(without)}"
-    key = f"{settings.TRAINING_VERSION} {choice} {reference_revision} {enrolled}"
-    return methods.recogniser(choice, _stored(db, key) or _trained(db, key, samples), samples)
+    if choice.method == "rb" or (choice.method == "ensemble" and samples):
+        enrolled = "" if choice.method == "rb" else f"{samples_revision} {sorted(without)}"
+        key = f"{settings.TRAINING_VERSION} {choice} {reference_revision} {enrolled}"
+        model = _stored(db, key) or _trained(db, key, samples)
+    return methods.recogniser(choice, model, samples) if samples else None
+
+
+def load_for_most(db: Database) -> tuple[Recogniser | None, list[str]]:
+    """One person with too few samples must not cost the others their names. The lines say who is left out, and why."""
+    without: frozenset[int] = frozenset()
+    lines: list[str] = []
+    while True:
+        try:
+            return load_recogniser(db, without), lines
+        except TooLittleDataError as error:
+            lines += explained(db, error).split("\n")
+            if without.issuperset(error.missing_views):
+                return None, lines
+            without = without.union(error.missing_views)
 
 
 def explained(db: Database, error: TooLittleDataError) -> str:
@@ -45,7 +58,7 @@ def _stored(db: Database, key: str) -> Model | None:
         return None  # Absent, or cut off by a crash: training makes it again.
 
 
-def _trained(db: Database, key: str, samples: Evidence) -> Model:
+def _trained(db: Database, key: str, samples: Evidence | None) -> Model:
     choice = state.choice(db)
     model = methods.train(choice, samples, evidence(choice.features, reference.crops_in_use(db)))
     with open(db.model_path, "wb", opener=for_owner) as file:

@@ -84,7 +84,7 @@ class Enroller:
         self.report.refused += read_tracks(self._pool, by_file, keep)
 
     def _store(self, known: list[Offer], unread: list[Path]) -> None:
-        db, namer, notes = self._db, Namer(self._db), self.report.notes
+        db, notes = self._db, self.report.notes
         moves = follow_moves(db, self._enrolled, known) if self._folder else []
         notes += moves
         for offer in sorted(self._samples):
@@ -97,8 +97,7 @@ class Enroller:
                 notes.append(f"{name!r} had been forgotten. Run `streamproc index` to find them in {sources} file(s).")
         if new:
             notes += reference.leave_out_enrolled(db)
-        namer.name()
-        notes += namer.notes
+        Namer(db).name()
         changed = {name_key(name) for name in new.union(offer.name for offer in known if moves)}
         notes += [
             f"{a!r} and {b!r} look like one person, so neither may be named. If so, use `streamproc people merge`."

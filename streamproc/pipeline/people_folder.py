@@ -52,7 +52,7 @@ def _entries(folder: Path) -> list[Path]:
     try:
         entries = [path for path in folder.iterdir() if not is_hidden(path.name) and (path.is_dir() or is_media(path))]
     except OSError as error:
-        raise UsageError(f"The people folder {folder} cannot be read ({error.strerror}). {layout}") from None
+        raise UsageError(f"The folder {folder} cannot be read ({error.strerror}). {layout}") from None
     if not entries:
-        raise UsageError(f"The people folder {folder} is empty. {layout}")
+        raise UsageError(f"The folder {folder} is empty. {layout}")
     return sorted(entries)

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import NoReturn
 
 from streamproc import settings
 from streamproc.errors import TooLittleDataError
-from streamproc.library import erasures, people, reference, state
+from streamproc.library import erasures, people, reference, state, training
 from streamproc.library.database import Database
 from streamproc.media.discovery import MediaFile
 from streamproc.pipeline.people_folder import offers_in
@@ -45,14 +46,19 @@ def build_reference(db: Database, pool: Pool, folder: Path) -> ReferenceReport:
         report.notes += reference.leave_out_enrolled(db)
         report.people, report.crops = people.reference_size(db)
         if not report.people:
-            raise TooLittleDataError(
-                f"{folder} shows nobody who is not enrolled, so the reference set stays as it was. "
-                "It should hold one folder of photos or clips for each of many other people."
-            )
+            causes = [*report.notes, *(f"{path}: {cause}." for path, cause in report.skipped)][:5]
+            _refuse([f"{folder} should hold a folder of photos or clips for each of many other people.", *causes])
         db.discard_model()
         if (choice := state.choice(db)).method != "direct":
-            report.notes.append(
-                f"No name has changed. The next `index`, `enroll` or `recogniser` trains {choice} on this set."
-            )
+            recogniser, shortfall = training.load_for_most(db)
+            if shortfall and not recogniser:
+                _refuse([f"The library uses {choice}, which this set does not suit.", *shortfall])
+            report.notes.append("No name has changed. The next `index`, `enroll` or `recogniser` names with this set.")
+        if report.people < settings.FEW_REFERENCE_PEOPLE:
+            report.notes.append(f"That is too few people to be of use. Does {folder} hold one folder for each person?")
     db.tidy()
     return report
+
+
+def _refuse(reasons: list[str]) -> NoReturn:
+    raise TooLittleDataError("\n".join([*reasons, "The reference set stays as it was."]))

@@ -7,7 +7,7 @@ from streamproc.recognition.evidence import Evidence
 from streamproc.recognition.recogniser import Model, Recogniser
 
 
-def train(choice: Choice, samples: Evidence, reference: Evidence | None) -> Model:
+def train(choice: Choice, samples: Evidence | None, reference: Evidence | None) -> Model:
     """Both hold `choice.features`, and no person is in both. Raises `TooLittleDataError`."""
     if choice.method == "direct":
         return {}
@@ -19,7 +19,7 @@ def train(choice: Choice, samples: Evidence, reference: Evidence | None) -> Mode
         return rb.train(reference, choice.features, choice.similarity)
     from streamproc.recognition import ensemble
 
-    return ensemble.train(samples, reference, choice.features, choice.views)
+    return ensemble.train(samples, reference, choice.features, choice.views) if samples else {}
 
 
 def recogniser(choice: Choice, model: Model, samples: Evidence) -> Recogniser:

@@ -178,11 +178,14 @@ NAMING_BATCH, DESCRIBING_BATCH = 5000, 50
 """Tracks decided at a time, which bounds the memory: with SFace, and with the larger features."""
 CROPS_PER_REFERENCE = 26
 """For each reference person: two of each of the 13 views that Kafai et al. have."""
+FEW_REFERENCE_PEOPLE = 20
 REFERENCE_OVERLAP_SIMILARITY = 0.45
 """From this, a reference person is taken for an enrolled one. Leaving out a look-alike costs little."""
 
 # Forgetting
 
+FORGET_REFERENCE_SIMILARITY = 0.3
+"""A reference person this like the forgotten one's samples or tracks is erased with them."""
 LIKELY_WITHIN = 0.08
 """An unclear track this close below a person's threshold is erased with them."""
 REDACTED_FACES = 1.5

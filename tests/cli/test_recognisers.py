@@ -6,6 +6,8 @@ import pytest
 from sample.clips import backdrop
 from sample.portraits import grace
 from streamproc import Choice, Library, TooLittleDataError, UsageError
+from streamproc.library import reference
+from streamproc.library.database import open_library
 from streamproc.recognition import methods
 from tests.support import run, save_photo
 
@@ -91,10 +93,13 @@ def test_a_model_is_trained_once_and_again_when_the_samples_change(ready, data, 
 
 def test_too_few_views_says_who_needs_which_and_costs_nobody_else_their_name(ready, home):
     Library(method="ensemble").update_names()
-    assert "Grace needs" in "".join(ready.enroll("Grace", home / "people" / "Grace").notes)
+    assert "\n  Grace needs" in run("enroll", "Grace", home / "people" / "Grace").stderr
+    assert "Grace needs" in run("find", "Grace").stderr
     assert names(ready) == {"10": "Ten", "11": "Eleven", "12": None}
     run("recogniser", "--method", "direct")
-    assert "Grace needs" in run("find", "--method", "ensemble", status=1).stderr
+    assert ready.shortfall() == []
+    messages = run("enroll", "Eileen", home / "people" / "Eileen", "--method", "ensemble", status=1).stderr
+    assert ("Enrolled 1" in messages, "Grace needs" in messages) == (True, True)
     assert ready.choice() == Choice()
 
 
@@ -107,6 +112,7 @@ def test_without_a_reference_set_the_remedy_is_given_and_nothing_changes(indexed
 
 def test_a_similarity_that_does_not_fit_the_features_is_refused():
     assert "histograms" in run("find", "--method", "rb", "--similarity", "chi-square", status=2).stderr
+    assert "for --method ensemble" in run("find", "--views", "seven", status=2).stderr
 
 
 def test_an_enrolled_person_is_left_out_of_the_set_when_it_is_built_and_at_each_enrolment(indexed, data, tmp_path):
@@ -128,6 +134,23 @@ def test_a_folder_without_usable_faces_leaves_the_set_as_it_was(ready, tmp_path)
     save_photo(tmp_path / "set" / "a" / "view.jpg", backdrop(1))
     assert "stays as it was" in run("reference", "build", tmp_path / "set", status=1).stderr
     assert ready.reference_size() == before
+
+
+def test_a_set_too_small_for_the_recogniser_in_use_is_refused(ready, tmp_path):
+    Library(method="rb").update_names()
+    before = ready.reference_size(), ready.find()
+    save_photo(tmp_path / "set" / "a" / "1.jpg", grace().photo)
+    assert "stays as it was" in run("reference", "build", tmp_path / "set", status=1).stderr
+    ready.update_names()
+    assert (ready.reference_size(), ready.find()) == before
+
+
+def test_forget_reaches_the_reference_set(ready):
+    ready.rename("Ten", "r7")
+    ready.forget("r7")
+    with open_library(ready.folder) as db:
+        assert "r7" not in (left := list(reference.names(db).values()))
+    assert len(left) > 60
 
 
 def test_the_set_can_be_cleared_unless_it_is_in_use(ready):

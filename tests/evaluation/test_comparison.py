@@ -68,7 +68,7 @@ def test_the_recogniser_that_names_strangers_loses(compared, shot, capsys):
     print_tables(report)
     printed = capsys.readouterr().out
     assert "direct on sface serves these people best" in printed
-    assert "Ada needs: -30°" in printed
+    assert "Ada needs more at: -30°" in printed
 
 
 def test_few_files_settle_nothing(compared, shot, capsys):

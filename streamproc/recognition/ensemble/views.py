@@ -45,9 +45,11 @@ def trainable(bins: Bins, samples: Evidence, reference: Evidence) -> Bins:
         if theirs.sum() < settings.LEAST_SAMPLES
     }
     if missing:
+        dropped = ", ".join(f"{centre:+}°" for centre in bins.centres if centre not in covered.centres)
+        why = f" Samples at {dropped} do not count: the reference set has under {settings.EIGENFACES} faces there."
         raise TooLittleDataError(
             f"The ensemble needs {settings.LEAST_SAMPLES} samples of each person within its views. "
-            "Enrol more photos, or clips in which the head turns slowly from side to side.",
+            f"Enrol more photos, or clips in which the head turns slowly from side to side.{why if dropped else ''}",
             missing,
         )
     return covered.only(counts.sum(0) > 0)

@@ -27,7 +27,9 @@ ALL = DEFAULT | {
 
 parser = argparse.ArgumentParser(prog="dev.py bench", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(ALL)}; default: up to footprint")
-parser.add_argument("--seed", type=int, default=101, help="of the scenes and draws; seeds 1 to 9 were tuned on")
+parser.add_argument(
+    "--seed", type=int, default=101, help="of the scenes and draws; scenes 1 to 7 and 102 were tuned on"
+)
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(ALL):
     parser.error(f"no such benchmark: {', '.join(unknown)}")

@@ -29,7 +29,9 @@ def plain(seed: int) -> None:
 
 
 def hard(seed: int) -> None:
-    _degraded("--hard", seed + 1, least_found=0.75)
+    """Two draws, since `found` depends much on who is enrolled."""
+    for draw in (1, 2):
+        _degraded("--hard", seed + 1 + 100 * draw, least_found=0.75)
 
 
 def night(seed: int) -> None:
@@ -38,8 +40,8 @@ def night(seed: int) -> None:
 
 def _degraded(kind: str, seed: int, least_found: float) -> None:
     _, _, ours, theirs = _compare(composed(seed, kind))
-    _report_accuracy(f"scenes {kind}", ours, theirs, least_found)
-    report(f"scenes {kind}: time_iou", ours["time_iou"], theirs["time_iou"])
+    _report_accuracy(f"scenes {kind}, seed {seed}", ours, theirs, least_found)
+    report(f"scenes {kind}, seed {seed}: time_iou", ours["time_iou"], theirs["time_iou"])
 
 
 def _report_accuracy(title: str, ours: dict, theirs: dict, least_found: float) -> None:

@@ -159,6 +159,8 @@ LOOK_ALIKE_THRESHOLD_BY_CROPS = (1, 3), (0.44, 0.48)
 """For a good frontal face. Relatives and look-alikes reach 0.42, and more when pooled."""
 RELIEF_BY_YAW = (12, 40), (0.0, 0.11)
 RELIEF_BY_QUALITY = (0.45, 0.58), (0.1, 0.0)
+RELIEF_BY_CLARITY, GOOD_SAMPLE_SHARE = ((9.0, 11.0), (0.05, 0.0)), ((0.62, 0.68), (0.0, 1.0))
+"""By the length of the track's descriptors; granted in full only against samples of good quality."""
 LEAST_THRESHOLD = 0.36
 """However poor the view: strangers under the same camera reach 0.35."""
 POOLED_SAMPLES_SURCHARGE = (1, 3, 10), (0.0, 0.02, 0.035)

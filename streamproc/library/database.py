@@ -84,7 +84,9 @@ def open_library(folder: Path, create: bool = False) -> Iterator[Database]:
             _make_folder(folder)
         # A backup on a read-only disk can still be searched.
         target = file.as_uri() + ("" if os.access(folder, os.W_OK) else "?immutable=1") if file.exists() else ":memory:"
-        with closing(sqlite3.connect(target, settings.LIBRARY_BUSY_S, isolation_level=None, uri=True)) as connection:
+        with closing(
+            sqlite3.connect(target, timeout=settings.LIBRARY_BUSY_S, isolation_level=None, uri=True)
+        ) as connection:
             database = Database(folder, connection)
             _prepare(database)
             if create:

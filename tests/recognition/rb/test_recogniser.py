@@ -79,7 +79,8 @@ def test_pooling_a_tracks_crops_raises_the_right_persons_score(world, recogniser
 def test_only_sfaces_length_tells_how_clear_a_sample_is(world, features, surcharge):
     def threshold(length):
         photos = world.photos(range(30)), world.photos([200], [0]), world.photos([200], [0])
-        reference, sample, probe = (p._replace(descriptors=p.descriptors * length / 140) for p in photos)
+        scaled = zip(photos, (12, length, 12), strict=True)
+        reference, sample, probe = (p._replace(descriptors=p.descriptors * size / 140) for p, size in scaled)
         return rb.RBRecogniser(rb.train(reference, features, "pca-cosine"), sample).decide(probe)[200].threshold
 
     assert threshold(length=6) - threshold(length=12) == pytest.approx(surcharge, abs=1e-6)

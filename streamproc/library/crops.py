@@ -58,6 +58,16 @@ def of_people(db: Database) -> Evidence | None:
     )
 
 
+def of_reference(db: Database) -> Evidence | None:
+    """The reference set, grouped by the reference person's id."""
+    return _evidence(
+        db.execute(
+            f"""SELECT reference_id, yaw, quality, vector FROM {_DESCRIBED}
+            WHERE reference_id IS NOT NULL ORDER BY reference_id, crops.id"""
+        ).fetchall()
+    )
+
+
 def of_tracks(db: Database, first: int, last: int) -> Evidence | None:
     """The crops of the tracks with these ids and those between, grouped by the track's id."""
     return _evidence(

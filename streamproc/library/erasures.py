@@ -19,7 +19,11 @@ _LISTED = "(SELECT value FROM json_each(?))"
 
 
 def preview(db: Database, person: int) -> ForgetReport:
-    name, theirs = people.name_of(db, person), _their_tracks(db, person)
+    return _report(db, person, _their_tracks(db, person))
+
+
+def _report(db: Database, person: int, theirs: list[int]) -> ForgetReport:
+    name = people.name_of(db, person)
     named = db.value("SELECT count(*) FROM tracks WHERE person_id = ? AND status = 'named'", [person])
     sources = db.value(f"SELECT count(DISTINCT source_id) FROM tracks WHERE id IN {_LISTED}", [json.dumps(theirs)])
     crop_count = db.value(f"SELECT count(*) FROM crops WHERE track_id IN {_LISTED}", [json.dumps(theirs)])
@@ -30,10 +34,10 @@ def preview(db: Database, person: int) -> ForgetReport:
 def forget(db: Database, name: str) -> ForgetReport:
     with db.writing():
         person = people.person_id(db, name)
-        report, forgotten = preview(db, person), db.insert("forgotten", id=None)
+        theirs = _their_tracks(db, person)
+        report, forgotten = _report(db, person, theirs), db.insert("forgotten", id=None)
         for mark in _marks(db, name):
             db.insert("forgotten_marks", hash=mark, forgotten_id=forgotten)
-        theirs = _their_tracks(db, person)
         faces = [crop for owner, _, crop in crops.samples(db) if owner == person]
         faces += [crop for track in theirs[: settings.DESCRIBING_BATCH] for crop in crops.of_track(db, track)]
         reference.erase_likely(db, name, faces)

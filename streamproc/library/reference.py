@@ -41,13 +41,13 @@ def crops_in_use(db: Database) -> list[tuple[int, Crop]]:
 
 def leave_out_enrolled(db: Database) -> list[str]:
     """Erase from the set everyone who is enrolled, by name or by face. Gives a message for each."""
-    members, samples = names(db), crops.of_people(db)
-    if not members or samples is None:
+    members, samples = crops.of_reference(db), crops.of_people(db)
+    if members is None or samples is None:
         return []
-    by_face = shared_people(evidence("sface", crops_in_use(db)), samples)
+    by_face = shared_people(members, samples)
     enrolled = {name_key(name): name for name in people.sample_counts(db)}
     messages = []
-    for person, name in members.items():
+    for person, name in names(db).items():
         if same := people.name_of(db, by_face[person]) if person in by_face else enrolled.get(name_key(name)):
             _remove(db, person)
             messages.append(f"{name!r} is left out of the reference set: they seem to be {same!r}, who is enrolled.")
@@ -56,10 +56,10 @@ def leave_out_enrolled(db: Database) -> list[str]:
 
 def erase_likely(db: Database, name: str, faces: Sequence[Crop]) -> None:
     """Erase whoever may be this person, on less evidence than `leave_out_enrolled` asks for."""
-    if members := names(db):
+    if members := crops.of_reference(db):
         theirs = evidence("sface", ((0, crop) for crop in faces))
-        by_face = shared_people(evidence("sface", crops_in_use(db)), theirs, settings.FORGET_REFERENCE_SIMILARITY)
-        for person, other in members.items():
+        by_face = shared_people(members, theirs, settings.FORGET_REFERENCE_SIMILARITY)
+        for person, other in names(db).items():
             if person in by_face or name_key(other) == name_key(name):
                 _remove(db, person)
 

@@ -31,8 +31,9 @@ def follow_moves(db: Database, enrolled: Mapping[str, Enrolment], known: Sequenc
     messages = []
     for old_key, offers in by_old_folder.items():
         old, new = enrolled[offers[0].fingerprint].name, offers[0].name
-        renamed = all(offer.name == new for offer in offers) and not people.is_enrolled(db, new)
-        if renamed := renamed and people.is_enrolled(db, old):
+        moved_together = all(offer.name == new for offer in offers)
+        renamed = moved_together and people.is_enrolled(db, old) and not people.is_enrolled(db, new)
+        if renamed:
             # The samples that were enrolled directly go along.
             people.rename(db, old, new)
             messages.append(f"{old!r} is now {new!r}, after their folder.")

@@ -35,7 +35,7 @@ class KeyFrame:
     frame_size: tuple[int, int]
     """The width and height of the upright frame, to which `box` refers."""
     path: Path
-    """A reduced copy of the frame, in the library."""
+    """The frame in the library: reduced for a file, whole for a camera."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +46,9 @@ class Appearance:
     """Copies of a file share their appearances' ids."""
     person: str | None
     source: Path
+    """The file, or the camera's name."""
     start: float
-    """Seconds from the start of the file. A photo starts and ends at 0."""
+    """Seconds from the start of the file; Unix time for a camera. A photo starts and ends at 0."""
     end: float
     score: float
     """The similarity to `person`, or to the nearest enrolled person; 0 if nobody is enrolled."""
@@ -57,6 +58,11 @@ class Appearance:
     recorded: datetime
     """When the appearance began, in local time."""
     key_frame: KeyFrame
+    camera: str | None = None
+    visit: str | None = None
+    """For a camera: as in the appearance's events."""
+    link: str | None = None
+    """Opens the camera's recorder at this moment."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from streamproc.api.library import Library, StrPath
+from streamproc.api.base import StrPath
+from streamproc.api.library import Library
 from streamproc.choice import Choice, Features, Method
 from streamproc.errors import StreamprocError, TooLittleDataError, UsageError
 from streamproc.evaluation.reports import AnyReport, CompareReport, IdentifyReport, PoseReport, VerifyReport

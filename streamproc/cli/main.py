@@ -3,13 +3,15 @@
 import io
 import os
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, cast
 
 import typer
+from typer.core import TyperGroup
 
 import streamproc
-from streamproc.cli import evaluate, indexing, people, recognisers, searching
-from streamproc.cli.options import Data, Models, Places
+from streamproc.cli import evaluate, exporting, forgetting, indexing, people, recognisers, searching, serving
+from streamproc.cli.options import Data, Models, Places, add_config_option
 from streamproc.cli.terminal import say
 from streamproc.errors import StreamprocError, UsageError
 
@@ -21,16 +23,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
+_COMMANDS: tuple[Callable[..., None], ...] = (
     indexing.index,
     indexing.enroll,
     searching.find,
     searching.keyframes,
-    people.forget,
+    *serving.COMMANDS,
+    *forgetting.COMMANDS,
+    *exporting.COMMANDS,
     recognisers.recogniser,
-):
+)
+for command in _COMMANDS:
     app.command()(command)
 app.add_typer(people.app, name="people")
+app.add_typer(exporting.export, name="export")
 app.add_typer(recognisers.reference, name="reference")
 app.add_typer(evaluate.app, name="evaluate")
 
@@ -66,7 +72,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         try:
-            app(prog_name="streamproc")
+            add_config_option(program := cast(TyperGroup, typer.main.get_command(app)))
+            program(prog_name="streamproc")
         finally:
             sys.stdout.flush()
     except StreamprocError as error:

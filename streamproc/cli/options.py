@@ -1,9 +1,11 @@
 """The options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import typer
+from typer.core import TyperGroup
 
 from streamproc.api.library import Library
 from streamproc.choice import DetectorName, Features, Method, Similarity, Views
@@ -33,6 +35,30 @@ class Places(NamedTuple):
     models: Path | None
 
 
+def _remember_config(context: typer.Context, file: str | None) -> None:
+    if file:
+        context.meta["config"] = file
+
+
+def add_config_option(program: TyperGroup) -> None:
+    """Give `--config` to every command, with no parameter in each."""
+    holder = typer.Typer(add_completion=False)
+    help_text = "A YAML configuration. [env: STREAMPROC_CONFIG]"
+    option = typer.Option(metavar="FILE", help=help_text, callback=_remember_config, expose_value=False)
+
+    @holder.command()
+    def _takes(config: Annotated[str | None, option] = None) -> None: ...
+
+    parameters, commands = typer.main.get_command(holder).params, [program]
+    for command in commands:
+        command.params += parameters
+        commands += getattr(command, "commands", {}).values()
+
+
+def config_file(context: typer.Context) -> str | None:
+    return context.meta.get("config") or os.environ.get("STREAMPROC_CONFIG") or None
+
+
 def library_for(
     context: typer.Context,
     data: Path | None,
@@ -45,4 +71,9 @@ def library_for(
 ) -> Library:
     before: Places = context.obj
     context.obj = places = Places(data or before.data, models or before.models)
+    if file := config_file(context):
+        from streamproc.config import load_config
+
+        config = load_config(file, "data", "models")
+        places = Places(places.data or config.data, places.models or config.models)
     return Library(*places, method=method, features=features, similarity=similarity, views=views, detector=detector)

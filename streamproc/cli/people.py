@@ -1,4 +1,4 @@
-"""`people` and `forget`."""
+"""`people` and its subcommands."""
 
 import sys
 from typing import Annotated
@@ -16,10 +16,10 @@ from streamproc.cli.options import (
     ViewsOption,
     library_for,
 )
-from streamproc.cli.terminal import counted, print_table, say
+from streamproc.cli.terminal import print_table, say
 from streamproc.outputs.listings import write_json
 from streamproc.timecode import timecode
-from streamproc.types import ForgetReport, Person
+from streamproc.types import Person
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -72,25 +72,6 @@ def merge(
     say(f"{name} is now part of {into}.")
 
 
-def forget(
-    context: typer.Context,
-    name: Name,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
-    data: Data = None,
-    models: Models = None,
-) -> None:
-    """Erase a person's samples, tracks and pictures.
-
-    `index --people` does not bring them back; `enroll` does.
-    """
-    library = library_for(context, data, models)
-    say(*_plan(library.forget(name, dry_run=True)))
-    if not yes and not _confirmed():
-        say("Nothing was erased. To erase without being asked, add --yes.")
-        raise typer.Exit(1)
-    say(f"Erased {library.forget(name).name}.", *library.shortfall())
-
-
 def print_people(enrolled: list[Person], unknown: int = 0) -> None:
     header = "Person", "Appearances", "Files", "Time", "Samples"
     rows = [(p.name, p.appearances, p.sources, timecode(p.seconds), p.samples) for p in enrolled]
@@ -99,23 +80,3 @@ def print_people(enrolled: list[Person], unknown: int = 0) -> None:
         print_table(header, [*rows, *others], right=header[1:])
     if not enrolled:
         say("Nobody is enrolled. Add someone with `streamproc enroll NAME PHOTO`.")
-
-
-def _plan(report: ForgetReport) -> list[str]:
-    return [
-        f"This erases {report.name} from the library:",
-        f"  {counted(report.samples, 'enrolled sample')}",
-        f"  {counted(report.tracks, 'track')} with their name and {counted(report.likely_tracks, 'other track')} "
-        f"that may be theirs, in {counted(report.sources, 'file')}",
-        f"  {counted(report.pictures, 'picture')}, and their face in other people's pictures",
-        "To correct a name instead, use `streamproc people rename` or `people merge`.",
-        "Your videos, photos, exported key frames and backups stay as they are.",
-    ]
-
-
-def _confirmed() -> bool:
-    try:
-        return typer.confirm("Erase?", err=True)
-    except typer.Abort:
-        say("")
-        return False

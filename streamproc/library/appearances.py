@@ -9,13 +9,15 @@ from typing import NamedTuple
 from streamproc import settings
 from streamproc.geometry import Box
 from streamproc.library.database import Database
+from streamproc.links import link_to
 from streamproc.types import Appearance, KeyFrame, Person, Status
 
 
 class _Row(NamedTuple):
-    """A track in a file."""
+    """A track in a file, or of a camera."""
 
-    path: bytes
+    path: bytes | str
+    """A file's path, or a camera's name."""
     name: str | None
     status: Status
     recorded: float
@@ -32,6 +34,9 @@ class _Row(NamedTuple):
     quality: float
     frame_width: int
     frame_height: int
+    gap: float
+    link: str | None
+    visit: str | None
 
 
 def find(db: Database, person: int | None = None, named_only: bool = False) -> list[Appearance]:
@@ -77,20 +82,22 @@ def track_ids_of(db: Database, appearance: Appearance) -> list[int]:
 
 def _runs(db: Database, person: int | None, named_only: bool) -> Iterator[list[_Row]]:
     rows = db.execute(
-        f"""SELECT files.path, name, status, coalesce(recorded, dated), tracks.id, start, end, score,
-            key_time, key_x, key_y, key_width, key_height, key_yaw, key_quality, frame_width, frame_height
-        FROM tracks JOIN sources ON sources.id = tracks.source_id JOIN files ON files.source_id = sources.id
+        f"""SELECT coalesce(files.path, cameras.name) AS place, people.name, status, coalesce(recorded, dated),
+            tracks.id, start, tracks.end, score,
+            key_time, key_x, key_y, key_width, key_height, key_yaw, key_quality, frame_width, frame_height,
+            coalesce(visit_gap, {settings.APPEARANCE_GAP_S}), link, visits.key
+        FROM tracks JOIN sources ON sources.id = tracks.source_id LEFT JOIN files ON files.source_id = sources.id
+        LEFT JOIN cameras ON cameras.source_id = sources.id LEFT JOIN visits ON track_id = tracks.id
         LEFT JOIN people ON people.id = person_id
-        WHERE {"status = 'named'" if named_only or person else "TRUE"} {"AND person_id = :person" if person else ""}
-        ORDER BY files.path, status, person_id, start""",
+        WHERE place IS NOT NULL
+        AND {"status = 'named'" if named_only or person else "TRUE"} {"AND person_id = :person" if person else ""}
+        ORDER BY place, status, person_id, start""",
         {"person": person},
     )
     run: list[_Row] = []
     end = 0.0
     for row in map(_Row._make, rows):
-        if run and not (
-            row.status == "named" and row[:3] == run[0][:3] and row.start - end <= settings.APPEARANCE_GAP_S
-        ):
+        if run and not (row.status == "named" and row[:3] == run[0][:3] and row.start - end <= row.gap):
             yield run
             run = []
         end = max(end, row.end) if run else row.end
@@ -109,15 +116,20 @@ def _appearance(db: Database, rows: list[_Row]) -> Appearance:
         (best.frame_width, best.frame_height),
         db.frame_path(best.id),
     )
+    start, end = rows[0].start, max(row.end for row in rows)
+    camera = best.path if isinstance(best.path, str) else None
     return Appearance(
         id=best.id,
         person=best.name if best.status == "named" else None,
         source=Path(os.fsdecode(best.path)),
-        start=rows[0].start,
-        end=max(row.end for row in rows),
+        start=start,
+        end=end,
         score=max(row.score for row in rows),
         status=best.status,
         candidate=best.name if best.status == "unclear" else None,
-        recorded=datetime.fromtimestamp(best.recorded + rows[0].start, UTC).astimezone(),
+        recorded=datetime.fromtimestamp(best.recorded + start, UTC).astimezone(),
         key_frame=key_frame,
+        camera=camera,
+        visit=rows[0].visit,
+        link=camera and link_to(best.link, camera, start, end),
     )

@@ -9,11 +9,10 @@ from typing import Any
 
 from streamproc import settings
 from streamproc.errors import LibraryError
+from streamproc.library import formats
 
-FORMAT_VERSION = 1
 DATABASE_NAME = "library.db"
 FRAMES_NAME = "frames"
-_APPLICATION_ID = int.from_bytes(b"strp")
 
 
 class Database:
@@ -48,8 +47,15 @@ class Database:
         return self.frames / f"{track_id}.jpg"
 
     def write_frame(self, track_id: int, jpeg: bytes) -> None:
-        with open(self.frame_path(track_id), "wb", opener=for_owner) as file:
-            file.write(jpeg)
+        """Whole or not at all. Call it within `writing`, which keeps the temporary name to one program."""
+        partial = self.frames / "partial"
+        try:
+            with open(partial, "wb", opener=for_owner) as file:
+                file.write(jpeg)
+            partial.replace(self.frame_path(track_id))
+        except OSError:
+            partial.unlink(missing_ok=True)
+            raise
 
     def discard_model(self) -> None:
         self.model_path.unlink(missing_ok=True)
@@ -59,8 +65,11 @@ class Database:
         with self.writing():
             kept = {f"{track_id}.jpg" for (track_id,) in self.execute("SELECT id FROM tracks")}
             for name in set(os.listdir(self.frames)) - kept:
-                if name.removesuffix(".jpg").isdigit():
+                if name.removesuffix(".jpg").isdigit() or name == "partial":
                     (self.frames / name).unlink()
+        self.shrink()
+
+    def shrink(self) -> None:
         # `execute` would free a single page.
         self._connection.executescript("PRAGMA incremental_vacuum")
 
@@ -82,13 +91,9 @@ def open_library(folder: Path, create: bool = False) -> Iterator[Database]:
     try:
         if create and not file.exists():
             _make_folder(folder)
-        # A backup on a read-only disk can still be searched.
-        target = file.as_uri() + ("" if os.access(folder, os.W_OK) else "?immutable=1") if file.exists() else ":memory:"
-        with closing(
-            sqlite3.connect(target, timeout=settings.LIBRARY_BUSY_S, isolation_level=None, uri=True)
-        ) as connection:
+        with closing(_connect(file)) as connection:
             database = Database(folder, connection)
-            _prepare(database)
+            _prepare(database, connection)
             if create:
                 database.frames.mkdir(mode=0o700, exist_ok=True)
             yield database
@@ -112,20 +117,41 @@ def _make_folder(folder: Path) -> None:
     (folder / DATABASE_NAME).touch(mode=0o600)
 
 
-def _prepare(database: Database) -> None:
+def _connect(file: Path) -> sqlite3.Connection:
+    def connect(target: str) -> sqlite3.Connection:
+        return sqlite3.connect(target, timeout=settings.LIBRARY_BUSY_S, isolation_level=None, uri=True)
+
+    if not file.exists():
+        return connect(":memory:")
+    if os.access(file.parent, os.W_OK):
+        return connect(file.as_uri())
+    # A backup on a read-only disk can still be searched; one in an older format, through a temporary copy.
+    stored = connect(f"{file.as_uri()}?immutable=1")
+    if formats.version_of(stored) >= formats.FORMAT_VERSION:
+        return stored
+    with closing(stored):
+        stored.backup(copy := connect(""))
+    formats.upgrade(copy)
+    copy.execute("PRAGMA query_only = ON")
+    return copy
+
+
+def _prepare(database: Database, connection: sqlite3.Connection) -> None:
     if not database.value("SELECT count(*) FROM sqlite_master"):
-        _create_tables(database)
-    if database.value("PRAGMA application_id") != _APPLICATION_ID:
+        _set_up(database)
+    elif database.value("PRAGMA application_id") != formats.APPLICATION_ID:
         raise LibraryError(
             f"{database.folder / DATABASE_NAME} is another program's. Choose another folder with --data."
         )
-    if (version := database.value("PRAGMA user_version")) > FORMAT_VERSION:
+    if (version := formats.version_of(connection)) > formats.FORMAT_VERSION:
         raise LibraryError(f"The library in {database.folder} has format {version}. Upgrade streamproc to open it.")
+    if version < formats.FORMAT_VERSION:
+        formats.upgrade(connection)
     for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = NORMAL"):
         database.execute(f"PRAGMA {pragma}")
 
 
-def _create_tables(database: Database) -> None:
+def _set_up(database: Database) -> None:
     database.execute("PRAGMA auto_vacuum = INCREMENTAL")
     try:
         database.execute("PRAGMA journal_mode = WAL")
@@ -133,12 +159,6 @@ def _create_tables(database: Database) -> None:
         # This statement does not wait for a lock. Whoever holds it is running the same statement.
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise
-    with database.writing():
-        if not database.value("SELECT count(*) FROM sqlite_master"):
-            for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
-                database.execute(statement)
-            database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-            database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def for_owner(path: str, flags: int) -> int:

@@ -77,16 +77,16 @@ def revoke(db: Database, name: str) -> int:
     for mark in _marks(db, name) if db.value("SELECT 1 FROM forgotten") else ():
         marked = "(SELECT forgotten_id FROM forgotten_marks WHERE hash = ?)"
         sources += db.execute(
-            f"""UPDATE sources SET scan_version = 0
-            WHERE fingerprint IN (SELECT fingerprint FROM erasures WHERE forgotten_id IN {marked})""",
+            f"""UPDATE sources SET scan_version = 0 WHERE id NOT IN (SELECT source_id FROM cameras)
+            AND fingerprint IN (SELECT fingerprint FROM erasures WHERE forgotten_id IN {marked})""",
             [mark],
         ).rowcount
         db.execute(f"DELETE FROM forgotten WHERE id IN {marked}", [mark])
     return sources
 
 
-def in_content(db: Database, fingerprint: str) -> list[Erasure]:
-    rows = db.execute("SELECT start, end, path FROM erasures WHERE fingerprint = ?", [fingerprint])
+def in_content(db: Database, fingerprint: str, since: float = 0.0) -> list[Erasure]:
+    rows = db.execute("SELECT start, end, path FROM erasures WHERE fingerprint = ? AND end >= ?", [fingerprint, since])
     return [Erasure(start, end, tracks.unpack_path(path)) for start, end, path in rows]
 
 

@@ -21,17 +21,25 @@ class Namer:
         self._basis: state.Basis | None = None
         self._recogniser: Recogniser | None = None
 
-    def name(self, track_ids: Sequence[int] = ()) -> None:
-        """Decide about these tracks, whose ids ascend; about all, if what the names rest on has changed."""
+    def name(self, track_ids: Sequence[int] = (), decided: Decision | None = None) -> None:
+        """Decide about these tracks, whose ids ascend; about all, if what the names rest on has changed.
+
+        `decided` is what the current gallery has said already of a camera's one track, which may be named again
+        and again as it grows.
+        """
         db = self._db
         if not state.names_are_current(db):
             state.mark_names_current(db)
             track_ids = tracks.all_ids(db)
         elif not track_ids:
             return
+        elif decided:
+            tracks.record(db, [(track, decided) for track in track_ids])
+            return
         # Another program may have enrolled someone since the last call.
         if (basis := state.basis(db)) != self._basis:
-            self._basis, (self._recogniser, shortfall) = basis, training.load_for_most(db)
+            gallery, shortfall = training.load_for_most(db)
+            self._basis, self._recogniser = basis, gallery.recogniser()
             state.set_shortfall(db, shortfall)
         tracks.record(db, list(decisions(db, self._recogniser, basis.choice.features, track_ids)))
 
@@ -43,7 +51,7 @@ def switch(db: Database, choice: Choice) -> None:
             state.choose(db, choice)
             db.discard_model()
             try:
-                training.load_recogniser(db)
+                training.load_gallery(db)
             except TooLittleDataError as error:
                 raise TooLittleDataError(training.explained(db, error)) from None
         Namer(db).name()

@@ -65,7 +65,8 @@ def unlink(db: Database, path: Path) -> None:
 
 def drop_unlinked(db: Database) -> int:
     """Delete the sources that no file holds any more, and count them."""
-    return db.execute("DELETE FROM sources WHERE id NOT IN (SELECT source_id FROM files)").rowcount
+    held = "SELECT source_id FROM files UNION SELECT source_id FROM cameras"
+    return db.execute(f"DELETE FROM sources WHERE id NOT IN ({held})").rowcount
 
 
 def begin_scan(db: Database, source: int, checksum: str, duration: float, recorded: float | None) -> None:

@@ -39,11 +39,11 @@ def reference_changed(db: Database) -> None:
 
 
 def names_are_current(db: Database) -> bool:
-    return bool(db.value("SELECT named_with = ? FROM state", [_label(basis(db))]))
+    return bool(db.value("SELECT named_with = ? FROM state", [label(db)]))
 
 
 def mark_names_current(db: Database) -> None:
-    db.execute("UPDATE state SET named_with = ?", [_label(basis(db))])
+    db.execute("UPDATE state SET named_with = ?", [label(db)])
 
 
 def shortfall(db: Database) -> list[str]:
@@ -54,5 +54,6 @@ def set_shortfall(db: Database, lines: list[str]) -> None:
     db.execute("UPDATE state SET shortfall = ?", ["\n".join(lines)])
 
 
-def _label(current: Basis) -> str:
-    return " ".join(map(str, current))
+def label(db: Database) -> str:
+    """The basis, as text."""
+    return " ".join(map(str, basis(db)))

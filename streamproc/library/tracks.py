@@ -13,27 +13,35 @@ _WAYPOINT = struct.Struct("<5d")
 
 
 def add(db: Database, source: int, track: Track) -> int:
+    track_id = db.insert("tracks", source_id=source, **_columns(track))
+    replace_pictures(db, track_id, track)
+    return track_id
+
+
+def replace(db: Database, track_id: int, track: Track) -> None:
+    columns = _columns(track)
+    changes = ", ".join(f"{name} = ?" for name in columns)
+    db.execute(f"UPDATE tracks SET {changes} WHERE id = ?", [*columns.values(), track_id])
+    replace_pictures(db, track_id, track)
+
+
+def _columns(track: Track) -> dict[str, object]:
     best = track.best
     x, y, width, height = best.face.box.intersection(Box(0, 0, *track.picture.frame_size)).rounded()
-    track_id = db.insert(
-        "tracks",
-        source_id=source,
-        start=track.start,
-        end=track.end,
-        key_time=best.time,
-        key_x=x,
-        key_y=y,
-        key_width=width,
-        key_height=height,
-        key_yaw=best.yaw,
-        key_quality=best.quality,
-        frame_width=track.picture.frame_size[0],
-        frame_height=track.picture.frame_size[1],
-        path=b"".join(_WAYPOINT.pack(time, *box) for time, box in track.path),
-    )
-    crops.add(db, "track_id", track_id, track.crops)
-    db.write_frame(track_id, track.picture.jpeg)
-    return track_id
+    return {
+        "start": track.start,
+        "end": track.end,
+        "key_time": best.time,
+        "key_x": x,
+        "key_y": y,
+        "key_width": width,
+        "key_height": height,
+        "key_yaw": best.yaw,
+        "key_quality": best.quality,
+        "frame_width": track.picture.frame_size[0],
+        "frame_height": track.picture.frame_size[1],
+        "path": b"".join(_WAYPOINT.pack(time, *box) for time, box in track.path),
+    }
 
 
 def load(db: Database, track: int) -> Track:

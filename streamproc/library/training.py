@@ -11,13 +11,14 @@ from streamproc.library.database import Database, for_owner
 from streamproc.recognition import methods
 from streamproc.recognition.evidence import Evidence
 from streamproc.recognition.features import evidence
-from streamproc.recognition.recogniser import Model, Recogniser
+from streamproc.recognition.gallery import Gallery
+from streamproc.recognition.recogniser import Model
 
 _KEY = "trained_on"
 
 
-def load_recogniser(db: Database, without: frozenset[int] = frozenset()) -> Recogniser | None:
-    """None if nobody is enrolled, other than the people `without`. Raises `TooLittleDataError`."""
+def load_gallery(db: Database, without: frozenset[int] = frozenset()) -> Gallery:
+    """Everyone enrolled, other than the people `without`. Raises `TooLittleDataError`."""
     choice, samples_revision, reference_revision = state.basis(db)
     if choice.method != "direct" and not people.reference_size(db)[0]:
         raise methods.needs_reference(choice)
@@ -29,20 +30,20 @@ def load_recogniser(db: Database, without: frozenset[int] = frozenset()) -> Reco
         enrolled = "" if choice.method == "rb" else f"{samples_revision} {sorted(without)}"
         key = f"{settings.TRAINING_VERSION} {choice} {reference_revision} {enrolled}"
         model = _stored(db, key) or _trained(db, key, samples)
-    return methods.recogniser(choice, model, samples) if samples else None
+    return Gallery(choice, model, samples)
 
 
-def load_for_most(db: Database) -> tuple[Recogniser | None, list[str]]:
+def load_for_most(db: Database) -> tuple[Gallery, list[str]]:
     """One person with too few samples must not cost the others their names. The lines say who is left out, and why."""
     without: frozenset[int] = frozenset()
     lines: list[str] = []
     while True:
         try:
-            return load_recogniser(db, without), lines
+            return load_gallery(db, without), lines
         except TooLittleDataError as error:
             lines += explained(db, error).split("\n")
             if without.issuperset(error.missing_views):
-                return None, lines
+                return Gallery(state.choice(db), {}, None), lines
             without = without.union(error.missing_views)
 
 

@@ -1,14 +1,15 @@
-"""Appearances and people as JSON and CSV. docs/commands.md documents the fields."""
+"""Appearances, people and events as JSON and CSV. docs/commands.md documents the fields."""
 
 import csv
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import TextIO
 
+from streamproc.events import Event
 from streamproc.types import Appearance, Person
 
-_CSV_COLUMNS = "id person source start end score status candidate recorded key_time key_yaw key_path".split()
+_CSV_COLUMNS = "id person source start end score status candidate recorded key_time key_yaw key_path link".split()
 
 
 def write_json(items: Iterable[Appearance | Person], out: TextIO) -> None:
@@ -37,7 +38,17 @@ def _record(appearance: Appearance) -> dict[str, object]:
         "candidate": appearance.candidate,
         "recorded": appearance.recorded.isoformat(timespec="seconds"),
         "key_frame": _key_frame(appearance),
+        "camera": appearance.camera,
+        "visit": appearance.visit,
+        "link": appearance.link,
     }
+
+
+def event_record(event: Event) -> dict[str, object]:
+    """As `watch --json` prints it, and as the notifiers send it."""
+    values = {field.name: getattr(event, field.name) for field in fields(event) if field.name != "picture"}
+    record = {name: round(value, 3) if isinstance(value, float) else value for name, value in values.items()}
+    return {"event": record.pop("kind")} | record
 
 
 def _key_frame(appearance: Appearance) -> dict[str, object]:

@@ -1,0 +1,64 @@
+"""Reading YAML. No message quotes the file, whose lines may hold passwords."""
+
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from streamproc.errors import UsageError, unreadable
+from streamproc.settings import live as settings
+
+_NOTHING = "", "~", "null"
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """Every value stays text, for its key to interpret: a password `0123` or a camera `no` is just that."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(settings.MAX_CONFIG_BYTES + 1)
+        if len(content) > settings.MAX_CONFIG_BYTES:
+            raise UsageError(f"{path} is over the limit of {settings.MAX_CONFIG_BYTES:,} bytes for a configuration.")
+        root = yaml.compose(content, yaml.BaseLoader)
+        tree = _Builder(path).build(root, 0) if root else None
+    except OSError as error:
+        raise UsageError(f"The configuration {path} cannot be used: {unreadable(error)}.") from None
+    except yaml.MarkedYAMLError as error:
+        line = (error.problem_mark or error.context_mark or yaml.Mark("", 0, 0, 0, None, 0)).line + 1
+        raise UsageError(
+            f"{path}, line {line}: this is not valid YAML. Indent with spaces, not tabs; put a space after "
+            "each key's colon; and put single quotes around a value that holds other signs."
+        ) from None
+    except yaml.YAMLError:
+        raise UsageError(f"{path} is not text that can be read. Save it as UTF-8.") from None
+    except RecursionError:
+        raise _too_deep(path) from None
+    if not isinstance(tree, dict | None):
+        raise UsageError(f"{path} must hold keys such as `cameras:`, each at the start of a line.")
+    return tree or {}
+
+
+class _Builder:
+    def __init__(self, path: Path) -> None:
+        self._path, self._values = path, count()
+
+    def build(self, node: yaml.Node, depth: int) -> Any:
+        # Counted here, since aliases can make a short file expand without end.
+        if depth > settings.MAX_CONFIG_DEPTH or next(self._values) > settings.MAX_CONFIG_VALUES:
+            raise _too_deep(self._path)
+        if isinstance(node, yaml.ScalarNode):
+            return None if node.value in _NOTHING and not node.style else node.value
+        if isinstance(node, yaml.SequenceNode):
+            return [self.build(item, depth + 1) for item in node.value]
+        built: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode) or key.value in built:
+                problem = "is there twice; remove one" if isinstance(key, yaml.ScalarNode) else "must be plain text"
+                raise UsageError(f"{self._path}, line {key.start_mark.line + 1}: this key {problem}.")
+            built[key.value] = self.build(value, depth + 1)
+        return built.pop("<<") | built if isinstance(built.get("<<"), dict) else built
+
+
+def _too_deep(path: Path) -> UsageError:
+    limits = f"{settings.MAX_CONFIG_DEPTH} levels or {settings.MAX_CONFIG_VALUES:,} values"
+    return UsageError(f"{path} is over the limit of {limits}.")

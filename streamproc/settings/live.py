@@ -1,0 +1,98 @@
+"""The numbers of cameras, events, retention and Redis. docs/cameras.md and docs/workers.md give the methods."""
+
+# Limits
+
+MAX_CONFIG_BYTES, MAX_CONFIG_DEPTH, MAX_CONFIG_VALUES = 1_000_000, 12, 200_000
+"""A thousand cameras with zones take a fifth of these."""
+MAX_CAMERAS, MAX_CAMERA_NAME = 1000, 64
+MAX_MESSAGE_BYTES = 256_000_000
+"""The tracks of one stretch of a crowd take a few megabytes; a file that cannot seek is one stretch."""
+
+# Connecting
+
+OPEN_TIMEOUT_S, READ_TIMEOUT_S = 6.0, 2.5
+"""A frozen stream is given up after twice the second."""
+RETRY_S = 0.5, 2.0
+"""The first and the longest wait between attempts. With the wait for a key frame, a camera is back within 10 s."""
+REFUSED_RETRY_S = 60.0
+"""After a wrong password: cameras lock an account that fails often."""
+CLOCK_WINDOW_S = 3.0
+"""The least delayed packet of this long ties the stream's timestamps to the wall clock."""
+CLOCK_JUMP_S = 1.0
+"""A timestamp, or the wall clock, that steps back further has jumped."""
+BIT_RATE_SAMPLE_S = 3.0
+
+# Staying live
+
+ROUND_S = 0.08
+"""A reader serves each of its cameras this often. Frames decoded back to back share the processor's cache."""
+LATE_S = 0.6
+"""A frame older than this is decoded, since later ones build on it, but not looked at."""
+TOO_LATE_S = 1.5
+"""Packets older than this are not decoded, nor are those that build on them."""
+WAITING_PACKETS = 600
+READER_SILENT_S = 30.0
+"""A reader process that has said nothing for this long has hung, and is replaced."""
+BACKLOG_BYTES = 256_000_000
+"""Of reports that wait for Redis, or for the disk: about 800 visits. Then the oldest are dropped and counted."""
+WAITING_EVENTS = 1000
+"""For a caller that does not take them. Then the oldest are dropped and counted."""
+
+# Visits
+
+FIRST_CROPS_S = 0.4
+"""A camera's new face is described at once, and then this often, so that its name comes soon."""
+VISIT_GAP_S = 5.0
+"""Someone who is out of sight for longer has left. Each camera may set its own."""
+SAME_VISIT_SIMILARITY = 0.55
+"""The cosine from which two tracks within that gap are one. Two poor faces of strangers reach 0.52."""
+MOST_WAYPOINTS, MOST_UNCHECKED = 500, 100
+"""Bounds on what a track holds, however long it lasts."""
+BEST_FRAME_JPEG_QUALITY = 80
+SMALL_FACE_PX, SMALL_FACE_S = 40, 2.0
+"""A camera is warned about once it has shown faces for this long, and none of this size."""
+
+# Events
+
+SINGLE_CROP_MARGIN = 0.05
+"""A name that rests on one crop is announced only this far over its threshold; else the next crop is awaited."""
+STRANGER_AFTER_S = 2.0
+"""How long a stranger has, from their arrival, to turn out to be someone enrolled."""
+STATUS_S, IDLE_STATUS_S, IDLE_VIEW_S = 1.0, 3.0, 15.0
+"""A camera reports this often with faces in view; this often without; and then with a picture this often."""
+SILENT_S = 15.0
+"""A camera that has not reported for this long is not being watched."""
+ORPHAN_VISIT_S = 120.0
+"""A visit whose reader has been silent for this long is ended. Redis may be away for a minute."""
+REMEMBERED_VISITS = 20_000
+"""Ended visits whose repeated reports raise no event."""
+GALLERY_POLL_S = 0.25
+
+# Storing and retention
+
+STORE_S, STORE_RETRY_S, STORE_BATCH = 0.25, 2.0, 50
+UNKNOWN_DAYS = 30
+RETENTION_S = 60.0
+EVENT_DAYS, TOMBSTONE_DAYS = 7, 2
+OUTAGES_SHOWN = 5
+
+# Redis
+
+REDIS_TIMEOUT_S, REDIS_RETRY_S = 5.0, 1.0
+HEARTBEAT_S, ALIVE_S = 1.0, 5
+"""A worker or a recorder renews its keys this often, and they expire after this long."""
+EXPIRY_S = 60
+"""Of everything in Redis that holds a face, from its last use."""
+RESEND_S = 5.0
+"""A report that is not recorded by then is sent again."""
+MOST_QUEUED = 200
+"""Crop jobs, and results. Beyond it, readers keep their reports, of which only each visit's latest counts."""
+NO_WORKER_S = 10.0
+"""How long `index` waits with no worker alive, at its start."""
+LOST_WORKERS_S = 90.0
+"""And later, when Redis or the workers may be restarting."""
+JOB_ATTEMPTS = 5
+CLOSING_S = 5.0
+"""How long a stopping reader waits for its last reports to be recorded."""
+METRICS_PORT, WORKER_METRICS_PORT, METRICS_PORTS = 9464, 9470, 32
+"""Without `--metrics`, a program takes the first free port of this many."""

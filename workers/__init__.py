@@ -1,0 +1,1 @@
+"""`streamproc-worker`: the program that runs jobs from Redis."""

@@ -1,7 +1,7 @@
 """The values that the API takes and gives. This module is light: `find` loads little else."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -63,6 +63,8 @@ class Appearance:
     """For a camera: as in the appearance's events."""
     link: str | None = None
     """Opens the camera's recorder at this moment."""
+    group: int | None = None
+    """The same for all of one unknown person's appearances; None for someone named."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,8 @@ class Person:
     appearances: int
     sources: int
     seconds: float
+    born: date | None = None
+    hidden: bool = False
 
 
 @dataclass(slots=True)

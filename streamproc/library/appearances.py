@@ -1,48 +1,109 @@
-"""Appearances, derived from tracks: one person's adjacent tracks read as one."""
+"""Reading appearances. `merging` says how tracks become them."""
 
+import json
+import math
 import os
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from datetime import UTC, date, datetime
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from streamproc import settings
+from streamproc.errors import UsageError
 from streamproc.geometry import Box
+from streamproc.library import merging
 from streamproc.library.database import Database
 from streamproc.links import link_to
-from streamproc.types import Appearance, KeyFrame, Person, Status
+from streamproc.types import Appearance, KeyFrame, Person
 
 
-class _Row(NamedTuple):
-    """A track in a file, or of a camera."""
+class Place(NamedTuple):
+    """A file, or a camera by its name. Copies of a file share their source."""
 
-    path: bytes | str
-    """A file's path, or a camera's name."""
-    name: str | None
-    status: Status
-    recorded: float
-    id: int
-    start: float
-    end: float
-    score: float
-    time: float
-    x: int
-    y: int
-    width: int
-    height: int
-    yaw: float
-    quality: float
-    frame_width: int
-    frame_height: int
-    gap: float
-    link: str | None
-    visit: str | None
+    source: int
+    path: Path
 
 
-def find(db: Database, person: int | None = None, named_only: bool = False) -> list[Appearance]:
-    """One person's appearances, or everyone's, in order of recording."""
-    found = [_appearance(db, rows) for rows in _runs(db, person, named_only)]
-    return sorted(found, key=lambda appearance: (appearance.recorded, appearance.source, appearance.key_frame.box))
+def places(db: Database, wanted: Callable[[Path], bool] = lambda _: True) -> list[Place]:
+    rows = db.execute("SELECT source_id, path FROM files UNION ALL SELECT source_id, name FROM cameras")
+    return [place for source, path in rows if wanted((place := Place(source, Path(os.fsdecode(path)))).path)]
+
+
+def find(
+    db: Database,
+    person: int | None = None,
+    named_only: bool = False,
+    *,
+    first: float = -math.inf,
+    last: float = math.inf,
+    places: Collection[Place] | None = None,
+) -> list[Appearance]:
+    """One person's appearances, or everyone's, that overlap the period; once for each copy, in order of recording."""
+    conditions = ["origin + a.end >= :first AND origin + a.start <= :last"]
+    if person or named_only:
+        conditions.append("a.person_id = :person" if person else "a.person_id IS NOT NULL")
+    if places is not None:
+        conditions.append("a.source_id IN (SELECT value FROM json_each(:sources))")
+    sources, paths = [place.source for place in places or ()], {place.path for place in places or ()}
+    found = _read(db, " AND ".join(conditions), person=person, first=first, last=last, sources=json.dumps(sources))
+    return sorted(
+        (appearance for appearance in found if places is None or appearance.source in paths),
+        key=lambda appearance: (appearance.recorded, appearance.source, appearance.key_frame.box),
+    )
+
+
+def by_ids(db: Database, ids: Sequence[int]) -> list[Appearance]:
+    """In the order given, without those that are gone. Of a file's copies, one that exists is chosen."""
+    found: dict[int, Appearance] = {}
+    for appearance in _read(db, "a.id IN (SELECT value FROM json_each(:ids))", ids=json.dumps(list(ids))):
+        if appearance.id not in found or not os.path.exists(found[appearance.id].source):
+            found[appearance.id] = appearance
+    return [found[id_] for id_ in ids if id_ in found]
+
+
+def get(db: Database, track: int) -> Appearance:
+    """The appearance with this id, or the one that this track has since become a part of."""
+    if found := by_ids(db, containing(db, [track])):
+        return found[0]
+    raise UsageError(f"There is no appearance {track}. `streamproc find --json` lists their ids.")
+
+
+def containing(db: Database, tracks: Iterable[int]) -> list[int]:
+    """The id of each track's appearance."""
+    catch_up(db)
+    rows = db.execute(
+        """SELECT coalesce((SELECT id FROM appearances WHERE id = t.id), (
+            SELECT id FROM appearances WHERE source_id = t.source_id AND person_id = t.person_id AND start <= t.start
+            ORDER BY start DESC LIMIT 1))
+        FROM json_each(?) AS wanted JOIN tracks AS t ON t.id = wanted.value ORDER BY wanted.key""",
+        [json.dumps(list(tracks))],
+    )
+    return [appearance for (appearance,) in rows]
+
+
+def summary(db: Database, samples: dict[str, int], within: Iterable[Place] | None = None) -> list[Person]:
+    """What was found of each person in `samples`. Each copy of a file counts."""
+    catch_up(db)
+    copies = _copies(db, within)
+    people = db.execute("SELECT id, name, born, hidden FROM people").fetchall()
+    names = {person: name for person, name, *_ in people}
+    details = {name: (born and date.fromisoformat(born), bool(hidden)) for _, name, born, hidden in people}
+    totals: dict[str, tuple[int, int, float]] = defaultdict(lambda: (0, 0, 0.0))
+    for source, person, count, seconds in db.execute(
+        """SELECT source_id, person_id, count(*), sum(end - start) FROM appearances INDEXED BY appearances_by_source
+        WHERE person_id IS NOT NULL GROUP BY source_id, person_id"""
+    ):
+        if (times := copies[source]) and (name := names.get(person)):
+            so_far = totals[name]
+            totals[name] = so_far[0] + times * count, so_far[1] + times, so_far[2] + times * seconds
+    return [Person(name, count, *totals[name], *details[name]) for name, count in samples.items() if name in details]
+
+
+def count_unknown(db: Database, within: Iterable[Place] | None = None) -> int:
+    copies = _copies(db, within)
+    rows = db.execute("SELECT source_id, count(*) FROM appearances WHERE person_id IS NULL GROUP BY source_id")
+    return sum(copies[source] * count for source, count in rows)
 
 
 def summarise(samples: dict[str, int], appearances: Iterable[Appearance]) -> list[Person]:
@@ -72,64 +133,57 @@ def fingerprint_of(db: Database, appearance: Appearance) -> str:
 
 
 def track_ids_of(db: Database, appearance: Appearance) -> list[int]:
+    if appearance.person is None:
+        return [appearance.id]
     rows = db.execute(
         """SELECT other.id FROM tracks AS key JOIN tracks AS other USING (source_id, person_id, status)
-        WHERE key.id = ? AND other.end >= ? AND other.start <= ?""",
-        [appearance.id, appearance.start - 0.001, appearance.end + 0.001],
+        WHERE key.id = ? AND other.start BETWEEN ? AND ?""",
+        [appearance.id, appearance.start, appearance.end],
     )
     return [track for (track,) in rows]
 
 
-def _runs(db: Database, person: int | None, named_only: bool) -> Iterator[list[_Row]]:
+def catch_up(db: Database) -> None:
+    """Call it before reading the table: a transaction's own changes are merged only as it ends."""
+    merging.catch_up(db._connection)
+
+
+def _copies(db: Database, within: Iterable[Place] | None) -> Counter[int]:
+    if within is None:
+        rows = db.execute("SELECT source_id FROM files UNION ALL SELECT source_id FROM cameras")
+        return Counter(source for (source,) in rows)
+    return Counter(place.source for place in within)
+
+
+def _read(db: Database, condition: str, **parameters: object) -> Iterator[Appearance]:
+    catch_up(db)
     rows = db.execute(
-        f"""SELECT coalesce(files.path, cameras.name) AS place, people.name, status, coalesce(recorded, dated),
-            tracks.id, start, tracks.end, score,
-            key_time, key_x, key_y, key_width, key_height, key_yaw, key_quality, frame_width, frame_height,
-            coalesce(visit_gap, {settings.APPEARANCE_GAP_S}), link, visits.key
-        FROM tracks JOIN sources ON sources.id = tracks.source_id LEFT JOIN files ON files.source_id = sources.id
-        LEFT JOIN cameras ON cameras.source_id = sources.id LEFT JOIN visits ON track_id = tracks.id
-        LEFT JOIN people ON people.id = person_id
-        WHERE place IS NOT NULL
-        AND {"status = 'named'" if named_only or person else "TRUE"} {"AND person_id = :person" if person else ""}
-        ORDER BY place, status, person_id, start""",
-        {"person": person},
+        f"""SELECT a.id, coalesce(files.path, cameras.name) AS place, coalesce(recorded, dated) AS origin,
+            a.start, a.end, coalesce(a.score, t.score), status, people.name, link, visits.key, t.group_id,
+            key_time, key_x, key_y, key_width, key_height, key_yaw, key_quality, frame_width, frame_height
+        FROM appearances AS a CROSS JOIN tracks AS t ON t.id = a.id JOIN sources ON sources.id = a.source_id
+        LEFT JOIN files ON files.source_id = a.source_id LEFT JOIN cameras ON cameras.source_id = a.source_id
+        LEFT JOIN visits ON track_id = first_id LEFT JOIN people ON people.id = t.person_id
+        WHERE place IS NOT NULL AND {condition}""",
+        parameters,
     )
-    run: list[_Row] = []
-    end = 0.0
-    for row in map(_Row._make, rows):
-        if run and not (row.status == "named" and row[:3] == run[0][:3] and row.start - end <= row.gap):
-            yield run
-            run = []
-        end = max(end, row.end) if run else row.end
-        run.append(row)
-    if run:
-        yield run
-
-
-def _appearance(db: Database, rows: list[_Row]) -> Appearance:
-    best = max(rows, key=lambda row: row.quality)
-    key_frame = KeyFrame(
-        best.time,
-        Box(best.x, best.y, best.width, best.height),
-        best.yaw,
-        best.quality,
-        (best.frame_width, best.frame_height),
-        db.frame_path(best.id),
-    )
-    start, end = rows[0].start, max(row.end for row in rows)
-    camera = best.path if isinstance(best.path, str) else None
-    return Appearance(
-        id=best.id,
-        person=best.name if best.status == "named" else None,
-        source=Path(os.fsdecode(best.path)),
-        start=start,
-        end=end,
-        score=max(row.score for row in rows),
-        status=best.status,
-        candidate=best.name if best.status == "unclear" else None,
-        recorded=datetime.fromtimestamp(best.recorded + start, UTC).astimezone(),
-        key_frame=key_frame,
-        camera=camera,
-        visit=rows[0].visit,
-        link=camera and link_to(best.link, camera, start, end),
-    )
+    path_of = cache(lambda place: Path(os.fsdecode(place)))
+    for id_, place, origin, start, end, score, status, name, link, visit, group, *key in rows:
+        time, *box, yaw, quality, width, height = key
+        camera = place if isinstance(place, str) else None
+        yield Appearance(
+            id=id_,
+            person=name if status == "named" else None,
+            source=path_of(place),
+            start=start,
+            end=end,
+            score=score,
+            status=status,
+            candidate=name if status == "unclear" else None,
+            recorded=datetime.fromtimestamp(origin + start, UTC).astimezone(),
+            key_frame=KeyFrame(time, Box(*box), yaw, quality, (width, height), db.frame_path(id_)),
+            camera=camera,
+            visit=visit,
+            link=camera and link_to(link, camera, start, end),
+            group=group,
+        )

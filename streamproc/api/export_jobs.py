@@ -1,0 +1,76 @@
+"""Running the decoding of an export in child processes, where a crash or a hang costs one job."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple, Self, TypeVar
+
+from streamproc import settings
+from streamproc.errors import MediaError, StreamprocError, UsageError
+from streamproc.pipeline.pool import Pool
+
+Result = TypeVar("Result")
+
+
+class Job(NamedTuple):
+    """A call that may take as long as `seconds` of video or `size` bytes allow."""
+
+    arguments: tuple[object, ...]
+    seconds: float = 0.0
+    size: int = 0
+
+    @property
+    def timeout(self) -> float:
+        reading = self.size / settings.JOB_TIMEOUT_BYTES_PER_S
+        return settings.JOB_TIMEOUT_S + self.seconds * settings.JOB_TIMEOUT_PER_VIDEO_S + reading
+
+
+class Children:
+    def __init__(self, processes: int | None) -> None:
+        if processes is not None and processes < 1:
+            raise UsageError("The number of jobs must be 1 or more.")
+        self._pool = Pool(processes, lambda: None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._pool.__exit__(*error)
+
+    def run(self, function: Callable[..., Result], job: Job) -> Result:
+        [result] = self.map(function, [job])
+        if isinstance(result, MediaError):
+            raise result
+        return result
+
+    def map(
+        self,
+        function: Callable[..., Result],
+        jobs: Iterable[Job],
+        on_each: Callable[[int, Result | MediaError], object] = lambda number, result: None,
+    ) -> list[Result | MediaError]:
+        """Each job's result, or what is wrong with its file. Any other error of ours ends them all."""
+        results: dict[int, Result | MediaError] = {}
+
+        def keep(number: int, result: Result | StreamprocError) -> None:
+            if isinstance(result, StreamprocError) and not isinstance(result, MediaError):
+                raise result
+            results[number] = result
+            on_each(number, result)
+
+        def fail(number: int, cause: str) -> None:
+            keep(number, MediaError(cause))
+
+        for number, job in enumerate(jobs):
+            self._pool.wait_for_room()
+            call = function, *job.arguments
+            self._pool.submit(_call, call, job.timeout, partial(keep, number), partial(fail, number))
+        self._pool.wait_for_all()
+        return [result for _, result in sorted(results.items(), key=lambda item: item[0])]
+
+
+def _call(_context: None, function: Callable[..., Any], *arguments: object) -> Any:
+    try:
+        return function(*arguments)
+    except StreamprocError as error:
+        # Raised, a full disk would be blamed on the file being read.
+        return error

@@ -1,0 +1,78 @@
+"""The library's folder of clips made on demand. It keeps those played last, within a bound."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import mkstemp
+from threading import BoundedSemaphore, Lock
+from weakref import WeakValueDictionary
+
+from streamproc.errors import LibraryError, StreamprocError
+from streamproc.settings import export as settings
+
+FOLDER_NAME = "clips"
+_admitted = BoundedSemaphore(settings.CLIPS_AT_ONCE + settings.CLIPS_WAITING)
+_working = BoundedSemaphore(settings.CLIPS_AT_ONCE)
+_turns: "WeakValueDictionary[Path, Lock]" = WeakValueDictionary()
+_turns_guard = Lock()
+
+
+def cached_clip(library: Path, name: str, write: Callable[[Path], object]) -> Path:
+    """The clip of this name. If there is none, `write` makes it once, however many threads ask."""
+    path = library / FOLDER_NAME / f"{name}.mp4"
+    if _mark_used(path):
+        return path
+    if not _admitted.acquire(blocking=False):
+        raise StreamprocError("Too many clips are being made. Try again in a moment.")
+    try:
+        with _turns_guard:
+            turn = _turns.setdefault(path, Lock())
+        with turn:
+            if not _mark_used(path):
+                with _working:
+                    _make(path, write)
+    except OSError as error:
+        raise LibraryError(f"Cannot keep a clip in {path.parent}: {error.strerror}. Try again.") from None
+    finally:
+        _admitted.release()
+    return path
+
+
+def _make(path: Path, write: Callable[[Path], object]) -> None:
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    descriptor, name = mkstemp(".partial", dir=path.parent)
+    os.close(descriptor)
+    draft = Path(name)
+    try:
+        write(draft)
+        draft.chmod(0o600)
+        _make_room(path.parent, draft.stat().st_size)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    _mark_used(path)
+
+
+def _mark_used(path: Path) -> bool:
+    """False if there is no such clip. Its modification time stays, since browsers' range requests depend on it."""
+    with suppress(OSError):
+        os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
+    return path.exists()
+
+
+def _make_room(folder: Path, size: int) -> None:
+    clips = []
+    for path in folder.iterdir():
+        # Another program may be tidying too.
+        with suppress(FileNotFoundError):
+            status = path.stat()
+            if path.suffix == ".mp4":
+                clips.append((status.st_atime_ns, status.st_size, path))
+            elif path.suffix == ".partial" and time.time() - status.st_mtime > settings.ABANDONED_AFTER_S:
+                path.unlink()
+    for _, clip_size, path in sorted(clips, reverse=True):
+        size += clip_size
+        if size > settings.CLIP_CACHE_BYTES:
+            path.unlink(missing_ok=True)

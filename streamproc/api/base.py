@@ -12,6 +12,7 @@ from streamproc.library.database import open_library
 from streamproc.media.discovery import absolute
 
 if TYPE_CHECKING:
+    from streamproc.pipeline.jobs import Tools
     from streamproc.pipeline.pool import Pool
 
 StrPath = str | os.PathLike[str]
@@ -60,10 +61,18 @@ class Base:
             self.update_names()
 
     def _pool(self, jobs: int | None) -> "Pool":
-        from streamproc.pipeline.jobs import Tools
         from streamproc.pipeline.pool import Pool
+
+        return Pool(checked_jobs(jobs), self._tools)
+
+    def _tools(self) -> "Tools":
+        from streamproc.pipeline.jobs import Tools
         from streamproc.vision.model_files import model_folder
 
-        if jobs is not None and jobs < 1:
-            raise UsageError("The number of jobs must be 1 or more.")
-        return Pool(jobs, lambda: Tools(model_folder(self._models, self._detector), self._detector))
+        return Tools(model_folder(self._models, self._detector), self._detector)
+
+
+def checked_jobs(jobs: int | None) -> int | None:
+    if jobs is not None and jobs < 1:
+        raise UsageError("The number of jobs must be 1 or more.")
+    return jobs

@@ -17,7 +17,11 @@ def in_period(found: list[Appearance], first: float, last: float) -> list[Appear
 
 
 def in_sources(found: list[Appearance], pattern: str) -> list[Appearance]:
-    """Those whose file, or a folder above it, matches the pattern; or whose file's name has it as a word."""
+    return _where(found, source_matcher(pattern))
+
+
+def source_matcher(pattern: str) -> Callable[[Path], bool]:
+    """Whether a file, or a folder above it, matches the pattern; or its name, or a camera's, has it as a word."""
     patterns, word = PathPatterns([pattern]), re.compile(rf"(?<![^\W_]){re.escape(name_key(pattern))}(?![^\W_])")
 
     def wanted(source: Path) -> bool:
@@ -25,7 +29,7 @@ def in_sources(found: list[Appearance], pattern: str) -> list[Appearance]:
             patterns.match(str(p)) for p in (source, *source.parents)
         )
 
-    return _where(found, wanted)
+    return wanted
 
 
 def under(found: list[Appearance], roots: Sequence[Path]) -> list[Appearance]:

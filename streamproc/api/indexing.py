@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,7 @@ from streamproc.types import (
 )
 
 if TYPE_CHECKING:
-    pass
+    from streamproc.pipeline.remote.pool import RedisPool
 
 
 class Indexing(Base):
@@ -48,6 +48,7 @@ class Indexing(Base):
         exclude: str | Iterable[str] = (),
         jobs: int | None = None,
         on_progress: Callable[[Progress], None] | None = None,
+        redis: str | None = None,
     ) -> IndexReport:
         """Find the faces in videos, photos and folders. What is unchanged is skipped.
 
@@ -56,22 +57,33 @@ class Indexing(Base):
             exclude: Names, paths or glob patterns to leave out.
             jobs: How many processes scan. Default: one for each core.
             on_progress: Called in this thread as stretches of video end.
+            redis: Its URL. Workers then scan, and must see the files at the same paths.
         """
         from streamproc.pipeline.indexing import Indexer
         from streamproc.pipeline.people_folder import enroll_folder
 
         roots, patterns = _some(paths), [exclude] if isinstance(exclude, str) else list(exclude)
-        with self._pool(jobs) as pool, open_library(self.folder, create=True) as db:
+        workers = self._workers(redis) if redis is not None else nullcontext()
+        with workers as remote, self._pool(jobs) as pool, open_library(self.folder, create=True) as db:
             self.choice()  # A wrong one is refused before any work.
             enrolment = EnrollReport() if people is None else enroll_folder(db, pool, absolute(people))
             with _keeping(enrolment):
                 self.update_names()
-            report = Indexer(db, pool, on_progress or (lambda _: None)).run(discover(roots, patterns, self.folder))
+            indexer = Indexer(db, remote or pool, on_progress or (lambda _: None))
+            report = indexer.run(discover(roots, patterns, self.folder))
             found = under(appearances.find(db), roots)
             report.enrolment = enrolment
             report.people = appearances.summarise(stored_people.sample_counts(db), found)
             report.unknown = sum(appearance.person is None for appearance in found)
             return report
+
+    def _workers(self, url: str) -> "RedisPool":
+        from streamproc.config import load_config
+        from streamproc.pipeline.remote.pool import RedisPool
+
+        address = load_config(None, redis=url).redis
+        assert address
+        return RedisPool(address, self._detector)
 
 
 @contextmanager

@@ -36,6 +36,7 @@ def index(
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="PATTERN", help="Leave out a name, path or glob. May be repeated.")
     ] = None,
+    redis: Annotated[str | None, typer.Option(metavar="URL", help="Scan on the workers of this Redis.")] = None,
     method: MethodOption = None,
     features: FeaturesOption = None,
     similarity: SimilarityOption = None,
@@ -55,7 +56,9 @@ def index(
     )
     try:
         with progress_display() as show:
-            report = library.index(*paths, people=people, exclude=exclude or (), jobs=jobs, on_progress=show)
+            report = library.index(
+                *paths, people=people, exclude=exclude or (), jobs=jobs, on_progress=show, redis=redis
+            )
     except KeyboardInterrupt:
         say("Stopped. What was finished is saved: run the same command to go on.")
         raise

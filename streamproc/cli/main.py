@@ -1,8 +1,5 @@
-"""The `streamproc` program: its commands, and how errors become messages and exit statuses."""
+"""The `streamproc` program and its commands."""
 
-import io
-import os
-import sys
 from collections.abc import Callable
 from typing import Annotated, cast
 
@@ -10,10 +7,9 @@ import typer
 from typer.core import TyperGroup
 
 import streamproc
-from streamproc.cli import evaluate, exporting, forgetting, indexing, people, recognisers, searching, serving
+from streamproc.cli import evaluate, exporting, forgetting, indexing, people, recognisers, searching, serving, watching
 from streamproc.cli.options import Data, Models, Places, add_config_option
-from streamproc.cli.terminal import say
-from streamproc.errors import StreamprocError, UsageError
+from streamproc.cli.running import run_program, show_notices
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -28,6 +24,8 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     indexing.enroll,
     searching.find,
     searching.keyframes,
+    watching.watch,
+    watching.cameras,
     *serving.COMMANDS,
     *forgetting.COMMANDS,
     *exporting.COMMANDS,
@@ -56,31 +54,19 @@ def _start(
         bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
     ] = False,
 ) -> None:
-    """Find when a person appears in your videos and photos.
+    """Find when a person appears in your videos and photos, or on your cameras.
 
     \b
       streamproc index ~/Videos --people ~/people
       streamproc find Ada
       streamproc keyframes Ada --out ada/
+      streamproc watch door=rtsp://user:password@camera/stream
+      streamproc serve
     """
     context.obj = Places(data, models)
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A file name that is not UTF-8 comes out as an escape, which JSON reads back.
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        try:
-            add_config_option(program := cast(TyperGroup, typer.main.get_command(app)))
-            program(prog_name="streamproc")
-        finally:
-            sys.stdout.flush()
-    except StreamprocError as error:
-        say(*str(error).split("\n"))
-        sys.exit(2 if isinstance(error, UsageError) else 1)
-    except OSError as error:
-        if not isinstance(error, BrokenPipeError):
-            say(f"{error.filename or 'The output'} cannot be used: {error.strerror}.")
-        # Python would try to flush again as it exits.
-        os._exit(1)
+    add_config_option(program := cast(TyperGroup, typer.main.get_command(app)))
+    show_notices()
+    run_program(lambda: program(prog_name="streamproc"))

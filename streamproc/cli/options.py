@@ -17,7 +17,13 @@ Models = Annotated[
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The person's name.")]
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Videos, photos or folders.")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="How many processes scan. [default: one for each core]")]
-Source = Annotated[str | None, typer.Option(metavar="PATTERN", help="Only in this file or folder: path, name or glob.")]
+Redis = Annotated[str | None, typer.Option(metavar="URL", help="redis://host:6379. [env: STREAMPROC_REDIS_PASSWORD]")]
+Metrics = Annotated[
+    str | None, typer.Option(metavar="HOST:PORT", help="Where /metrics and /health are, or off. [default: on loopback]")
+]
+Source = Annotated[
+    str | None, typer.Option(metavar="PATTERN", help="Only this file, folder or camera: path, name or glob.")
+]
 Since = Annotated[str | None, typer.Option(metavar="WHEN", help="From 2019-07-14, '2019-07-14 15:30' or yesterday.")]
 Until = Annotated[str | None, typer.Option(metavar="WHEN", help="Up to this time, or the end of this day.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]

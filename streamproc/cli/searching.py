@@ -1,6 +1,7 @@
 """`find` and `keyframes`."""
 
 import sys
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +22,7 @@ from streamproc.cli.options import (
     library_for,
 )
 from streamproc.cli.terminal import counted, print_table, say, say_problems, short_path
+from streamproc.cli.watching import say_outages
 from streamproc.errors import UsageError
 from streamproc.outputs.listings import write_csv, write_json
 from streamproc.timecode import timecode
@@ -48,6 +50,7 @@ def find(
     library = library_for(context, data, models, method, features, similarity, views)
     found = library.find(name, source=source, since=since, until=until)
     say(*library.shortfall())
+    say_outages(library.outages(source=source, since=since, until=until))
     if json:
         write_json(found, sys.stdout)
     elif csv:
@@ -97,12 +100,16 @@ def keyframes(
 
 
 def _row(appearance: Appearance) -> tuple[str, ...]:
-    still = appearance.start == appearance.end
+    if appearance.camera:
+        times = [f"{datetime.fromtimestamp(at):%H:%M:%S}" for at in (appearance.start, appearance.end)]
+    else:
+        times = [
+            "" if appearance.start == appearance.end else timecode(at) for at in (appearance.start, appearance.end)
+        ]
     return (
         appearance.person or f"({appearance.status})",
         f"{appearance.recorded:%Y-%m-%d %H:%M}",
-        "" if still else timecode(appearance.start),
-        "" if still else timecode(appearance.end),
+        *times,
         f"{appearance.score:.2f}" if appearance.person else "",
-        short_path(appearance.source),
+        f"{short_path(appearance.source)}  {appearance.link or ''}",
     )

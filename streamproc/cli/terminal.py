@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from streamproc.types import Problem
+from streamproc.wording import counted as counted
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -37,10 +38,6 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], right: 
 def short_path(path: Path) -> str:
     """Relative to the current folder, if it lies under it."""
     return str(path).removeprefix(os.path.join(os.getcwd(), ""))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _printable(text: str) -> str:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from streamproc.config.cameras import Camera, CameraName, RetentionLimits
 from streamproc.config.connections import Mqtt, Webhook
-from streamproc.config.mistakes import validated
+from streamproc.config.mistakes import expanded, validated
 from streamproc.config.section import FilePath, Section
 from streamproc.config.services import Listener, RedisAddress
 from streamproc.config.web import Web
@@ -31,10 +31,11 @@ class Config(Section):
     web: Web = Web()
 
 
-def load_config(source: ConfigSource, *wanted: str) -> Config:
+def load_config(source: ConfigSource, *wanted: str, **given: Any) -> Config:
     """Raises `UsageError`, with a line for each mistake.
 
     With `wanted`, the other sections are left unread, so that a command needs no secret that it does not use.
+    What is `given`, as on the command line, is added to it and outranks it.
     """
     if source is None or isinstance(source, Mapping):
         content, title, folder = dict(source or {}), "The configuration", Path.cwd()
@@ -42,4 +43,8 @@ def load_config(source: ConfigSource, *wanted: str) -> Config:
         path = Path(source).expanduser()
         content, title, folder = read_yaml(path), str(path), path.absolute().parent
     unread = set(Config.model_fields).difference(wanted) if wanted else ()
-    return validated(Config, {key: value for key, value in content.items() if key not in unread}, title, folder)
+    read = {key: value for key, value in content.items() if key not in unread}
+    config = validated(Config, expanded(read, title), title, folder)
+    extra = validated(Config, given, "The command", Path.cwd())
+    changes = {key: getattr(extra, key) for key in extra.model_fields_set}
+    return config.model_copy(update=changes | {"cameras": config.cameras | extra.cameras})

@@ -27,7 +27,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 """Of the frame's width or height, so that a zone survives a change of resolution."""
 
 
-def _checked_name(name: str) -> str:
+def checked_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name)
     if not re.fullmatch(r"\w([\w .-]*\w)?", name) or len(name) > settings.MAX_CAMERA_NAME:
         raise ValueError(
@@ -67,7 +67,7 @@ def _with_unit(given: object) -> object:
     return given
 
 
-CameraName = Annotated[str, AfterValidator(_checked_name)]
+CameraName = Annotated[str, AfterValidator(checked_name)]
 Zone = Annotated[list[tuple[Share, Share]], Field(min_length=3), BeforeValidator(_as_polygon)]
 Days = Annotated[Annotated[float, Field(gt=0)] | None, BeforeValidator(_never)]
 

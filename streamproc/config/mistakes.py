@@ -25,16 +25,25 @@ _PLAINER = {
 
 
 def validated(model: type[Model], content: dict[str, Any], title: str, folder: Path) -> Model:
-    """Each `${NAME}` in a value is first replaced from the environment; `$${NAME}` is the text itself."""
-    mistakes: list[str] = []
-    content = _expanded(content, (), mistakes)
     try:
-        if not mistakes:
-            return model.model_validate(content, context={"folder": folder})
+        return model.model_validate(content, context={"folder": folder})
     except ValidationError as error:
         mistakes = [_told(model, details) for details in error.errors(include_input=False)]
+    raise _refusal(title, mistakes)
+
+
+def expanded(content: dict[str, Any], title: str) -> dict[str, Any]:
+    """Each `${NAME}` in a value is replaced from the environment; `$${NAME}` is the text itself."""
+    mistakes: list[str] = []
+    filled: dict[str, Any] = _expanded(content, (), mistakes)
+    if mistakes:
+        raise _refusal(title, mistakes)
+    return filled
+
+
+def _refusal(title: str, mistakes: list[str]) -> UsageError:
     heading = f"{title} has {'a mistake' if len(mistakes) == 1 else f'{len(mistakes)} mistakes'}:"
-    raise UsageError("\n  ".join([heading, *mistakes]))
+    return UsageError("\n  ".join([heading, *mistakes]))
 
 
 def _expanded(value: Any, location: Location, mistakes: list[str]) -> Any:

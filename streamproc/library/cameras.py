@@ -1,5 +1,6 @@
 """Cameras: their state, their latest pictures, their outages and their recent events."""
 
+import hashlib
 import json
 import time
 from collections.abc import Iterator, Mapping
@@ -13,12 +14,21 @@ from streamproc.library.database import Database
 from streamproc.names import name_key
 from streamproc.settings import live
 
-_UNWATCHED = "it was not being watched"
+_UNWATCHED = "was not being watched"
 
 
 def fingerprint(name: str) -> str:
     """Stands where a file has the hash of its content."""
     return f"camera:{name}"
+
+
+def library_id(db: Database) -> str:
+    """Tells this library's recorder from another's, and nothing else."""
+    return hashlib.sha256(db.value("SELECT salt FROM state") + b"recorder").hexdigest()[:16]
+
+
+def names_of_people(db: Database) -> dict[int, str]:
+    return dict(db.execute("SELECT id, name FROM people"))
 
 
 def register(db: Database, name: str, link: str | None, visit_gap: float) -> int:

@@ -24,7 +24,7 @@ def open_video(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     """The file's container and its main video stream. FFmpeg's errors become `MediaError`s."""
     try:
         with av.open(str(path.absolute()), container_options=_OPTIONS, metadata_errors="replace") as container:
-            yield container, _main_stream(container)
+            yield container, main_stream(container)
     except av.FFmpegError as error:
         if isinstance(error, OSError):
             raise MediaError(unreadable(error)) from None
@@ -44,7 +44,7 @@ def origin(container: InputContainer) -> float:
     return (container.start_time or 0) / av.time_base
 
 
-def _main_stream(container: InputContainer) -> av.VideoStream:
+def main_stream(container: InputContainer) -> av.VideoStream:
     streams = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
     if not streams:
         raise MediaError("it holds no video; leave it out with --exclude")

@@ -24,7 +24,7 @@ class Display(NamedTuple):
     pixel_aspect: float
 
     @classmethod
-    def of(cls, stream: av.VideoStream, first: av.VideoFrame) -> "Display":
+    def of(cls, stream: av.VideoStream | av.VideoCodecContext, first: av.VideoFrame) -> "Display":
         # Only one frame is asked: reading `side_data` ties a frame into a reference cycle.
         matrix = first.side_data.get("DISPLAYMATRIX")
         a, b, _, c, d = (1, 0, 0, 0, 1) if matrix is None else np.frombuffer(bytes(matrix), np.int32)[:5].tolist()

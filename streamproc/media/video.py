@@ -89,7 +89,8 @@ class VideoReader:
         decoder.thread_count = 1
         if self._quick and container.start_time is not None and not restamp and rate >= settings.SKIP_FRAMES_FROM_RATE:
             decoder.skip_frame = "NONREF"
-        if self._quick and _can_skip_deblocking(container, stream, rate):
+        bits = (stream.bit_rate or container.bit_rate or 0) / rate
+        if self._quick and can_skip_deblocking(stream.width * stream.height, bits):
             decoder.options = {"skip_loop_filter": "all"}
         # A broadcast recording may begin within a group of pictures, which is no damage.
         has_begun = not has_loose_timestamps(container)
@@ -117,8 +118,6 @@ class VideoReader:
         return f"it is damaged or cut off {span}" if packets.damaged or self._undecodable else None
 
 
-def _can_skip_deblocking(container: InputContainer, stream: av.VideoStream, rate: float) -> bool:
-    """Deblocking is a fifth of decoding. It matters only where faces have few pixels or few bits."""
-    pixels = stream.width * stream.height
-    bits = (stream.bit_rate or container.bit_rate or 0) / rate
+def can_skip_deblocking(pixels: int, bits: float) -> bool:
+    """Deblocking is a fifth of decoding. It matters only where faces have few pixels or few bits a frame."""
     return pixels >= settings.UNFILTERED_FROM_PIXELS and bits >= settings.UNFILTERED_FROM_BITS_PER_PIXEL * pixels

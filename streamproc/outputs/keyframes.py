@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -51,7 +51,7 @@ class _Written:
 
 def write_key_frames(db: Database, found: list[Appearance], mode: KeyFrameMode, out: Path) -> KeyFrameReport:
     found = _one_of_each(found)
-    picks = _best_of_each_view(db, found) if mode == "per-view" else [_best(db, a, mode == "all") for a in found]
+    picks = _best_of_each_view(db, found) if mode == "per-view" else [p for a in found for p in _picks(db, a, mode)]
     report = KeyFrameReport()
     tiles: list[Tile] = []
 
@@ -82,18 +82,20 @@ def _one_of_each(found: list[Appearance]) -> list[Appearance]:
     return list(chosen.values())
 
 
-def _best(db: Database, appearance: Appearance, whole: bool) -> _Pick:
-    key = appearance.key_frame
-    return _Pick(appearance, appearances.fingerprint_of(db, appearance), key.time, key.box, key.path, whole=whole)
+def _picks(db: Database, appearance: Appearance, mode: KeyFrameMode) -> list[_Pick]:
+    """A camera's appearance has no other frames than its best, so its crops stand for them."""
+    key, content = appearance.key_frame, appearances.fingerprint_of(db, appearance)
+    best = _Pick(appearance, content, key.time, key.box, key.path, whole=mode == "all")
+    views = _best_of_each_view(db, [appearance]) if appearance.camera and mode == "all" else []
+    return [best, *views]
 
 
 def _best_of_each_view(db: Database, found: list[Appearance]) -> list[_Pick]:
     best: dict[int, tuple[Crop, Appearance]] = {}
     for appearance in found:
         for crop in (c for track in appearances.track_ids_of(db, appearance) for c in crops.of_track(db, track)):
-            view = round(crop.yaw / settings.VIEW_DEGREES) * settings.VIEW_DEGREES
-            if view not in best or crop.quality > best[view][0].quality:
-                best[view] = crop, appearance
+            if crop.view not in best or crop.quality > best[crop.view][0].quality:
+                best[crop.view] = crop, appearance
     return [
         _Pick(appearance, appearances.fingerprint_of(db, appearance), crop.time, crop.face.box, crop, view)
         for view, (crop, appearance) in sorted(best.items())
@@ -103,6 +105,9 @@ def _best_of_each_view(db: Database, found: list[Appearance]) -> list[_Pick]:
 def _write(out: Path, pick: _Pick) -> _Written:
     written = _Written()
     try:
+        if pick.appearance.camera:
+            _write_stored(out, pick, written, "")
+            return written
         for frame in _frames(pick):
             jpeg = to_jpeg(frame.image(), settings.WRITTEN_JPEG_QUALITY)
             written.frames.append(write_new(out, _stem(pick, frame.time), ".jpg", jpeg))
@@ -114,7 +119,7 @@ def _write(out: Path, pick: _Pick) -> _Written:
         cause = unreadable(error) if isinstance(error, OSError) else error
         if isinstance(pick.stored, Crop) or (pick.stored.exists() and pick.stored.stat().st_size):
             cause = f"{cause}; the library's small pictures stand in"
-            _write_stored(out, pick, written)
+            _write_stored(out, pick, written, "_small")
         written.problem = Problem(pick.appearance.source, str(cause))
     return written
 
@@ -132,7 +137,7 @@ def _frames(pick: _Pick) -> Iterator[Frame]:
             yield frame
 
 
-def _write_stored(out: Path, pick: _Pick, written: _Written) -> None:
+def _write_stored(out: Path, pick: _Pick, written: _Written, suffix: str) -> None:
     if isinstance(pick.stored, Crop):
         jpeg, (image, face) = pick.stored.jpeg, pick.stored.picture()
         box = face.box
@@ -140,22 +145,27 @@ def _write_stored(out: Path, pick: _Pick, written: _Written) -> None:
         jpeg = pick.stored.read_bytes()
         image = from_jpeg(jpeg)
         box = Box(*(length * image.shape[1] / pick.appearance.key_frame.frame_size[0] for length in pick.box))
-    written.frames.append(write_new(out, f"{_stem(pick, pick.time)}_small", ".jpg", jpeg))
+    written.frames.append(write_new(out, f"{_stem(pick, pick.time)}{suffix}", ".jpg", jpeg))
     written.tile = Tile.of(Frame.of(image), box, _caption(pick))
 
 
 def _stem(pick: _Pick, time: float) -> str:
     """Such as `2019-07-14_picnic_0h01m02.500s`, which sorts by date."""
     appearance = pick.appearance
+    view = "" if pick.view is None else f"yaw{pick.view:+03}_"
+    if appearance.camera:
+        return f"{view}{datetime.fromtimestamp(time):%Y-%m-%d_%Hh%Mm%Ss}_{file_stem(appearance.camera)}"
     day = (appearance.recorded - timedelta(seconds=appearance.start)).date()
     minutes, milliseconds = divmod(round(time * 1000), 60_000)
     moment = "" if is_photo(appearance.source) else f"_{minutes // 60}h{minutes % 60:02}m{milliseconds / 1000:06.3f}s"
-    view = "" if pick.view is None else f"yaw{pick.view:+03}_"
     return f"{view}{day}_{file_stem(appearance.source.stem)}{moment}"
 
 
 def _caption(pick: _Pick) -> tuple[str, str]:
     appearance = pick.appearance
-    moment = "photo" if is_photo(appearance.source) else timecode(pick.time)
+    if appearance.camera:
+        moment = f"{datetime.fromtimestamp(pick.time):%H:%M:%S}"
+    else:
+        moment = "photo" if is_photo(appearance.source) else timecode(pick.time)
     view = "" if pick.view is None else f"  yaw {pick.view:+}"
     return file_stem(appearance.source.name), f"{appearance.recorded:%Y-%m-%d}  {moment}{view}"

@@ -11,8 +11,8 @@ from streamproc.media.discovery import MediaFile
 from streamproc.media.stretches import Layout
 from streamproc.pipeline import jobs
 from streamproc.pipeline.changes import drop_missing_copies, reconcile
-from streamproc.pipeline.pool import Pool
 from streamproc.pipeline.recording import Recorder
+from streamproc.pipeline.runner import Runner, scan_file
 from streamproc.types import IndexReport, Problem, Progress
 
 
@@ -28,8 +28,8 @@ class _Task:
 
 
 class Indexer:
-    def __init__(self, db: Database, pool: Pool, on_progress: Callable[[Progress], None]) -> None:
-        self._db, self._pool, self._on_progress = db, pool, on_progress
+    def __init__(self, db: Database, runner: Runner, on_progress: Callable[[Progress], None]) -> None:
+        self._db, self._runner, self._on_progress = db, runner, on_progress
         self._recorder = Recorder(db)
         self._report, self._progress = IndexReport(), Progress()
 
@@ -42,9 +42,8 @@ class Indexer:
         self._progress.files_total = sum(len(task.files) for task in tasks)
         self._progress.bytes_total = sum(task.files[0].size for task in tasks)
         for task in tasks:
-            self._pool.wait_for_room()
             self._survey(task)
-        self._pool.wait_for_all()
+        self._runner.wait_for_all()
         if tasks or dropped:
             self._db.tidy()
         self._report.video_seconds = self._progress.video_seconds
@@ -77,23 +76,16 @@ class Indexer:
 
         file = task.files[0]
         self._on_progress(self._progress)
-        self._pool.submit(
-            jobs.survey, (file.path,), jobs.survey_timeout(file.size), partial(self._scan, task), on_failure
-        )
+        scan_file(self._runner, file, partial(self._begin, task), partial(self._scanned, task), on_failure)
 
-    def _scan(self, task: _Task, survey: jobs.Survey) -> None:
+    def _begin(self, task: _Task, survey: jobs.Survey) -> list[int]:
         remaining = self._recorder.begin(task.source, survey)
         task.layout, task.scans_left = survey.layout, len(remaining)
         # What an interrupted run has done would flatter the rate.
         self._progress.bytes_total -= task.files[0].size - sum(_bytes(task, number) for number in remaining)
-        for number in remaining:
-            stretch = task.layout.stretches[number]
-            on_end = partial(self._scanned, task, number)
-            self._pool.submit(
-                jobs.scan, (task.files[0].path, stretch), jobs.scan_timeout(task.layout, stretch), on_end, on_end
-            )
         if not remaining:
             self._finish(task)
+        return remaining
 
     def _scanned(self, task: _Task, number: int, outcome: jobs.Scan | str) -> None:
         if isinstance(outcome, str):

@@ -1,17 +1,23 @@
-"""The work that runs in child processes. Jobs take and give plain data, and never open the library."""
+"""The work that runs in child processes or on workers. Jobs take and give plain data, and never open the library."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from streamproc import settings
-from streamproc.choice import DetectorName
+from streamproc.choice import DetectorName, Features
 from streamproc.media.discovery import is_photo
 from streamproc.media.identity import checksum
 from streamproc.media.photo import photo_date, read_photo
 from streamproc.media.stretches import Layout, Stretch, video_layout
 from streamproc.media.video import VideoReader
+from streamproc.recognition.decision import Decision, decide_without_people
+from streamproc.recognition.features import evidence
+from streamproc.recognition.gallery import Gallery
+from streamproc.recognition.recogniser import Recogniser
+from streamproc.vision.crop import Crop
 from streamproc.vision.search import FaceSearch
 from streamproc.vision.still import crops_in
 from streamproc.vision.track import Picture, Track
@@ -26,6 +32,17 @@ class Tools(NamedTuple):
 
     models: Path
     detector: DetectorName = "yunet"
+
+
+class Judge(NamedTuple):
+    """A gallery, ready for use."""
+
+    features: Features
+    recogniser: Recogniser | None
+
+    @classmethod
+    def of(cls, gallery: Gallery) -> "Judge":
+        return cls(gallery.choice.features, gallery.recogniser())
 
 
 class Survey(NamedTuple):
@@ -56,11 +73,19 @@ def scan(tools: Tools, path: Path, stretch: Stretch) -> Scan:
         return Scan([Track.of_still(crop, picture) for crop in crops], 0.0, problem)
 
     reader, tracker = VideoReader(path, stretch, quick=True), Tracker(search, sface)
-    tracks = [track for frame in reader for track in tracker.update(frame)]
+    tracks = [change.track for frame in reader for change in tracker.update(frame) if change.ended]
     end = min(reader.end, stretch.end or reader.end)
     # A face that first shows in the last frame belongs to the next stretch, which begins there.
-    tracks += [track for track in tracker.finish(end) if track.path[0].time != stretch.end]
+    tracks += [c.track for c in tracker.finish(end) if c.ended and c.track.path[0].time != stretch.end]
     return Scan(tracks, max(0.0, end - (stretch.start or 0)), reader.problem)
+
+
+def recognise(judge: Judge, crops: Sequence[Crop]) -> Decision:
+    """Decide whose face a camera's crops show."""
+    features, recogniser = judge
+    if recogniser is None:
+        return decide_without_people(evidence("sface", ((0, crop) for crop in crops)))[0]
+    return recogniser.decide(evidence(features, ((0, crop) for crop in crops)))[0]
 
 
 def survey_timeout(size: int) -> float:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from streamproc.errors import MediaError, StreamprocError, unreadable
 
 Result = TypeVar("Result")
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
 
 class _Handlers(NamedTuple):
@@ -20,7 +21,7 @@ class _Handlers(NamedTuple):
 
 
 class Pool:
-    """One process to a core, started by the first job. Handlers run in the caller's thread."""
+    """A `Runner` with one process to a core, started by the first job."""
 
     def __init__(self, processes: int | None, before_start: Callable[[], object]) -> None:
         """`before_start` may raise, and gives what every job gets as its first argument."""
@@ -53,7 +54,6 @@ class Pool:
         future.add_done_callback(self._finished.put)
 
     def wait_for_room(self) -> None:
-        """Handle results until few jobs are queued: enough that no process has to wait."""
         while len(self._pending) >= 3 * (self._processes or 1):
             self._handle_next()
 
@@ -115,4 +115,4 @@ def _interrupts_ignored() -> Iterator[None]:
 
 def _use_one_thread() -> None:
     # Set before NumPy and OpenCV load, which the first job brings about.
-    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+    os.environ.update(ONE_THREAD)

@@ -7,6 +7,7 @@ from streamproc.errors import MediaError
 from streamproc.media.discovery import MediaFile
 from streamproc.pipeline import jobs
 from streamproc.pipeline.pool import Pool
+from streamproc.pipeline.runner import scan_file
 from streamproc.types import Problem
 from streamproc.vision.track import Track
 
@@ -17,29 +18,30 @@ def read_tracks(
     """Gives the files that could not be read, and those for which `on_tracks` raised `MediaError`."""
     problems: list[Problem] = []
 
-    def scanned(file: MediaFile, outcomes: list[jobs.Scan | str], expected: int, outcome: jobs.Scan | str) -> None:
-        outcomes.append(outcome)
-        if len(outcomes) == expected:
-            try:
-                on_tracks(file, _tracks(file, outcomes))
-            except MediaError as error:
-                problems.append(Problem(file.path, str(error)))
+    def read(file: MediaFile) -> None:
+        outcomes: dict[int, jobs.Scan | str | None] = {}
 
-    def surveyed(file: MediaFile, survey: jobs.Survey) -> None:
-        layout = survey.layout
-        on_end = partial(scanned, file, [], len(layout.stretches))
-        for stretch in layout.stretches:
-            pool.submit(jobs.scan, (file.path, stretch), jobs.scan_timeout(layout, stretch), on_end, on_end)
+        def every_stretch(survey: jobs.Survey) -> list[int]:
+            outcomes.update(dict.fromkeys(range(len(survey.layout.stretches))))
+            return list(outcomes)
+
+        def scanned(number: int, outcome: jobs.Scan | str) -> None:
+            outcomes[number] = outcome
+            if None not in outcomes.values():
+                try:
+                    on_tracks(file, _tracks(file, filter(None, outcomes.values())))
+                except MediaError as error:
+                    problems.append(Problem(file.path, str(error)))
+
+        scan_file(pool, file, every_stretch, scanned, partial(scanned, 0))
 
     for file in files:
-        pool.wait_for_room()
-        timeout = jobs.survey_timeout(file.size)
-        pool.submit(jobs.survey, (file.path,), timeout, partial(surveyed, file), partial(scanned, file, [], 1))
+        read(file)
     pool.wait_for_all()
     return sorted(problems)
 
 
-def _tracks(file: MediaFile, outcomes: list[jobs.Scan | str]) -> list[Track]:
+def _tracks(file: MediaFile, outcomes: Iterable[jobs.Scan | str]) -> list[Track]:
     tracks: list[Track] = []
     for outcome in outcomes:
         if isinstance(outcome, str):

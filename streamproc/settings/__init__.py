@@ -100,6 +100,8 @@ CHANGE_LEVELS = 4, 12
 """The grey levels by which a spot of the thumbnail must change: in dark, and in vivid footage."""
 STILL_LIKENESS, CUT_LIKENESS = 0.97, 0.55
 WAYPOINT_IOU = 0.7
+MOST_WAYPOINTS, MOST_UNCHECKED = 2000, 100
+"""Bounds on a track's path, and on its sightings since the latest crop, however long it lasts."""
 
 # Pose and quality
 

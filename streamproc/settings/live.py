@@ -5,8 +5,6 @@
 MAX_CONFIG_BYTES, MAX_CONFIG_DEPTH, MAX_CONFIG_VALUES = 1_000_000, 12, 200_000
 """A thousand cameras with zones take a fifth of these."""
 MAX_CAMERAS, MAX_CAMERA_NAME = 1000, 64
-MAX_MESSAGE_BYTES = 256_000_000
-"""The tracks of one stretch of a crowd take a few megabytes; a file that cannot seek is one stretch."""
 
 # Connecting
 
@@ -21,6 +19,10 @@ CLOCK_WINDOW_S = 3.0
 CLOCK_JUMP_S = 1.0
 """A timestamp, or the wall clock, that steps back further has jumped."""
 BIT_RATE_SAMPLE_S = 3.0
+STRICT_FAILURES = 3
+"""When strict decoding fails in this many groups of pictures in a row, the camera has a quirk, not damage."""
+NO_PICTURE_S = 20.0
+"""A connected camera with no picture for this long is offline. Some send a key frame only every 12 s."""
 
 # Staying live
 
@@ -46,11 +48,15 @@ VISIT_GAP_S = 5.0
 """Someone who is out of sight for longer has left. Each camera may set its own."""
 SAME_VISIT_SIMILARITY = 0.55
 """The cosine from which two tracks within that gap are one. Two poor faces of strangers reach 0.52."""
-MOST_WAYPOINTS, MOST_UNCHECKED = 500, 100
-"""Bounds on what a track holds, however long it lasts."""
+REPORT_PAUSE_SHARE, LONGEST_REPORT_PAUSE_S, BETTER_VIEW = 0.125, 120.0, 1.1
+"""A visit's new crops wait for this share of its age, unless one is this many times as good as its view's best."""
+MOST_ABSORBED = 20
+BLIND_S = 3.0
+"""Without a frame for this long, tracks end: who is there afterwards is for the descriptors to say."""
 BEST_FRAME_JPEG_QUALITY = 80
-SMALL_FACE_PX, SMALL_FACE_S = 40, 2.0
-"""A camera is warned about once it has shown faces for this long, and none of this size."""
+SMALL_FACE_PX, SMALL_FACE_S, SMALL_FACE_STAY_S = 40, 2.0, 10.0
+"""A camera is warned about once it has shown faces for this long, and none of this size. A track counts when
+it ends, or has lasted the third."""
 
 # Events
 
@@ -66,14 +72,17 @@ ORPHAN_VISIT_S = 120.0
 """A visit whose reader has been silent for this long is ended. Redis may be away for a minute."""
 REMEMBERED_VISITS = 20_000
 """Ended visits whose repeated reports raise no event."""
-GALLERY_POLL_S = 0.25
+GALLERY_POLL_S, TICK_S = 0.25, 0.1
 
 # Storing and retention
 
 STORE_S, STORE_RETRY_S, STORE_BATCH = 0.25, 2.0, 50
 UNKNOWN_DAYS = 30
-RETENTION_S = 60.0
-EVENT_DAYS, TOMBSTONE_DAYS = 7, 2
+RETENTION_S, RETENTION_BATCH = 60.0, 200
+MEASURE_S = 300.0
+"""How often the library's size is measured, which lists every key frame."""
+FULL_DISK_BYTES = 5_000_000
+EVENT_DAYS, TOMBSTONE_DAYS, OUTAGE_DAYS = 7, 2, 366
 OUTAGES_SHOWN = 5
 
 # Redis
@@ -92,6 +101,8 @@ NO_WORKER_S = 10.0
 LOST_WORKERS_S = 90.0
 """And later, when Redis or the workers may be restarting."""
 JOB_ATTEMPTS = 5
+FAILURES_KEPT_S = 24 * 3600
+SCAN_NICENESS = 10
 CLOSING_S = 5.0
 """How long a stopping reader waits for its last reports to be recorded."""
 METRICS_PORT, WORKER_METRICS_PORT, METRICS_PORTS = 9464, 9470, 32

@@ -33,6 +33,11 @@ class Crop:
         jpeg = to_jpeg(frame.region(area, side, side), settings.CROP_JPEG_QUALITY)
         return cls(frame.time, face, yaw(face), quality(frame, face), jpeg)
 
+    @property
+    def view(self) -> int:
+        """The centre of the view that it falls in, in degrees of yaw."""
+        return round(self.yaw / settings.VIEW_DEGREES) * settings.VIEW_DEGREES
+
     def picture(self) -> tuple[Image, Face]:
         """The pixels, and the face in their coordinates."""
         image, area = from_jpeg(self.jpeg), crop_area(self.face.box)

@@ -6,6 +6,7 @@ from streamproc import settings
 from streamproc.geometry import Box
 from streamproc.media.frame import Frame, Image
 from streamproc.vision.face import Face
+from streamproc.vision.zones import Zones
 
 Detector = Callable[[Image, float], list[Face]]
 """Takes a BGR image and a least score; gives the faces, the most confident first."""
@@ -14,8 +15,11 @@ Detector = Callable[[Image, float], list[Face]]
 class FaceSearch:
     """A coarse scan proposes faces; a window cut from the full-resolution frame judges each."""
 
-    def __init__(self, detector: Detector) -> None:
-        self._detector = detector
+    def __init__(self, detector: Detector, zones: Zones | None = None) -> None:
+        self._detector, self._zones = detector, zones
+
+    def limited_by(self, zones: Zones) -> "FaceSearch":
+        return FaceSearch(self._detector, zones)
 
     def everywhere(self, frame: Frame, longest_side: int, known: Iterable[Face] = ()) -> list[Face]:
         """The faces in the frame, scanned at `longest_side` pixels, other than the `known` ones."""
@@ -43,7 +47,11 @@ class FaceSearch:
             if not _is_among(proposal, faces):
                 face = self._nearest(frame, proposal.box, settings.TIGHT_WINDOW_FACES)
                 face = max(face or proposal, proposal, key=lambda face: face.score)
-                if face.score >= settings.NEW_FACE_SCORE and _is_usable(face, frame) and not _is_among(face, faces):
+                if (
+                    face.score >= settings.NEW_FACE_SCORE
+                    and self._is_usable(face, frame)
+                    and not _is_among(face, faces)
+                ):
                     faces.append(face)
         return faces[first_new:]
 
@@ -70,7 +78,12 @@ class FaceSearch:
         area = area.rounded()
         found = self._detector(frame.region(area, side, side), least)
         faces = (face.placed(area, side, side) for face in found)
-        return [face for face in faces if _is_usable(face, frame)]
+        return [face for face in faces if self._is_usable(face, frame)]
+
+    def _is_usable(self, face: Face, frame: Frame) -> bool:
+        in_view = face.box.scaled(0.5).intersection(frame.box).area > 0
+        admitted = self._zones is None or self._zones.admit(face, frame)
+        return face.box.size >= settings.SMALLEST_FACE_PX and in_view and admitted
 
 
 def is_near(expected: Box, box: Box, reach: float = settings.REACH_FACES) -> bool:
@@ -90,7 +103,3 @@ def distinct(faces: Iterable[Face]) -> list[Face]:
 
 def _is_among(face: Face, others: list[Face]) -> bool:
     return any(face.box.cover(other.box) > settings.SAME_FACE_COVER for other in others)
-
-
-def _is_usable(face: Face, frame: Frame) -> bool:
-    return face.box.size >= settings.SMALLEST_FACE_PX and face.box.scaled(0.5).intersection(frame.box).area > 0

@@ -58,6 +58,17 @@ class Track:
         return Track(self.start, later.end, thinned(self.path + later.path), crops, picture)
 
 
+class Change(NamedTuple):
+    """A track has started, has gained a crop, or has ended."""
+
+    key: str
+    """The same in all of a track's changes, and unlike any other's."""
+    track: Track
+    frame: Frame
+    """That of the best crop."""
+    ended: bool
+
+
 def thinned(path: Iterable[Waypoint]) -> list[Waypoint]:
     """The first and last waypoints, and those at which the face had moved on."""
     first, *rest = path
@@ -65,6 +76,10 @@ def thinned(path: Iterable[Waypoint]) -> list[Waypoint]:
     for waypoint in rest[:-1]:
         if waypoint.box.iou(kept[-1].box) < settings.WAYPOINT_IOU:
             kept.append(waypoint)
+    if len(kept) > settings.MOST_WAYPOINTS:
+        # Each pair becomes a box around both, so that a face can still be painted out.
+        pairs = zip(kept[1::2], kept[2::2] + kept[-1:], strict=False)
+        kept[1:] = [Waypoint(one.time, one.box.union(other.box)) for one, other in pairs]
     return kept + rest[-1:]
 
 

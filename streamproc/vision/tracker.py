@@ -10,22 +10,24 @@ from streamproc.vision.face import Face
 from streamproc.vision.search import FaceSearch, distinct, is_near
 from streamproc.vision.sighting import Describe, Sighting
 from streamproc.vision.thumbnail import Thumbnail
-from streamproc.vision.track import Track
+from streamproc.vision.track import Change, Waypoint
 from streamproc.vision.trail import Trail
 
 
 class Tracker:
-    """Takes one frame at a time, and gives back the tracks that ended.
+    """Takes one frame at a time, and tells of the tracks that started, gained a crop or ended.
 
     It looks at about five frames a second: at each known face in a small window, and less often
     at the whole frame for new ones. The frames in between are held for a moment, to find just
     when a face came or went. A cut ends every track.
     """
 
-    def __init__(self, search: FaceSearch, describe: Describe) -> None:
-        self._search, self._describe = search, describe
+    def __init__(self, search: FaceSearch, describe: Describe, hurry: bool = False) -> None:
+        """With `hurry`, as for a camera, a new face is described at once."""
+        self._search, self._describe, self._hurry = search, describe, hurry
+        self.looks = 0
         self._trails: list[Trail] = []
-        self._ended: list[Track] = []
+        self._changes: list[Change] = []
         self._recent: deque[Frame] = deque()
         """The latest frames of this shot."""
         self._shot_start = 0.0
@@ -33,25 +35,29 @@ class Tracker:
         self._scanned: tuple[float, Thumbnail] | None = None
         self._scanned_closely: tuple[float, Thumbnail] | None = None
 
-    def update(self, frame: Frame) -> list[Track]:
+    def update(self, frame: Frame) -> list[Change]:
         self._remember(frame)
         if not self._looked:
             self._shot_start = frame.time
         if not self._looked or frame.time - self._looked[0] >= settings.LOOK_INTERVAL_S:
             self._advance(frame)
-        return self._take_ended()
+        return self._take_changes()
 
-    def finish(self, end: float) -> list[Track]:
+    def finish(self, end: float) -> list[Change]:
         """End the tracks that are still open; the last frame leaves the screen at `end`."""
         if self._looked and self._recent[-1].time > self._looked[0]:
             self._advance(self._recent[-1])
         self._end_shot(end)
-        return self._take_ended()
+        return self._take_changes()
 
-    def _take_ended(self) -> list[Track]:
-        ended = self._ended.copy()
-        self._ended.clear()
-        return ended
+    def in_view(self) -> dict[str, Waypoint]:
+        """Where each face was at the latest look, by its track's key."""
+        return {trail.key: Waypoint(trail.seen, trail.box) for trail in self._trails if not trail.is_lost}
+
+    def _take_changes(self) -> list[Change]:
+        changes = self._changes.copy()
+        self._changes.clear()
+        return changes
 
     def _remember(self, frame: Frame) -> None:
         self._recent.append(frame)
@@ -101,7 +107,7 @@ class Tracker:
             if frame.time - trail.seen > settings.LONGEST_LOSS_S:
                 self._trails.remove(trail)
                 trail.close()
-        self._looked = frame.time, thumbnail
+        self._looked, self.looks = (frame.time, thumbnail), self.looks + 1
 
     def _scan(self, frame: Frame, thumbnail: Thumbnail, known: list[Face], urgent: bool) -> list[Face]:
         """New faces, if it is time to look for them."""
@@ -159,8 +165,7 @@ class Tracker:
         found, missed = self._follow(trail.last, between)
         for sighting in found:
             trail.add(sighting)
-        trail.end = _change_between(trail.seen, now.time if missed is None else missed)
-        trail.is_lost = True
+        trail.lose(_change_between(trail.seen, now.time if missed is None else missed))
 
     def _start_trail(self, sighting: Sighting) -> None:
         """Begin at the first frame that shows the face, which may be before the scan that found it."""
@@ -176,7 +181,7 @@ class Tracker:
             start = (
                 self._shot_start if first.frame.time - self._shot_start < settings.LOOK_INTERVAL_S else first.frame.time
             )
-        trail = Trail(first, max(start, min(taken, first.frame.time)), self._ended.append)
+        trail = Trail(first, max(start, min(taken, first.frame.time)), self._changes.append, self._hurry)
         for later in rest:
             trail.add(later)
         self._trails.append(trail)

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from typing import NamedTuple
+from uuid import uuid4
 
 import numpy as np
 
 from streamproc import settings
 from streamproc.geometry import Box
-from streamproc.media.frame import Image
+from streamproc.media.frame import Frame, Image
+from streamproc.settings import live
 from streamproc.vision.crop import Crop, best_spread, is_compatible, similarity
 from streamproc.vision.sighting import Sighting
 from streamproc.vision.thumbnail import likeness
-from streamproc.vision.track import Picture, Track, Waypoint, thinned
+from streamproc.vision.track import Change, Picture, Track, Waypoint, thinned
 
 
 class _Step(NamedTuple):
@@ -31,12 +33,14 @@ class Trail:
     unnoticed, as in a dissolve, and the track so far ends where the look became the new one's.
     """
 
-    def __init__(self, first: Sighting, start: float, on_end: Callable[[Track], None]) -> None:
-        self._on_end = on_end
+    def __init__(self, first: Sighting, start: float, on_change: Callable[[Change], None], hurry: bool) -> None:
+        """In a `hurry`, the first crops come sooner and closer together."""
+        self._on_change, self._hurry = on_change, hurry
+        self.key = uuid4().hex
         self.start = start
         self.end = self._interval_start = first.frame.time
         self.last = first
-        self.is_lost = False
+        self.is_lost = self._is_sure = False
         self._velocity = 0.0, 0.0
         self._path: list[Waypoint] = []
         self._unchecked: list[_Step] = []
@@ -44,7 +48,7 @@ class Trail:
         self._candidate: Sighting | None = None
         self._latest: _Checked | None = None
         self._crops: list[Crop] = []
-        self._picture: Picture | None = None
+        self._best: tuple[Picture, Frame] | None = None
         self.add(first)
 
     @property
@@ -79,16 +83,23 @@ class Trail:
             (x, y), (last_x, last_y) = box.centre, self.box.centre
             self._velocity = (x - last_x) / elapsed, (y - last_y) / elapsed
         self._unchecked.append(_Step(Waypoint(time, box), sighting.look))
+        if len(self._unchecked) > settings.MOST_UNCHECKED:
+            self._path = thinned([*self._path, self._unchecked.pop(0).waypoint])
         self.last, self.end, self.is_lost = sighting, time, False
         if described or (sighting.is_croppable and self._rank(sighting) > self._rank(self._candidate)):
             self._candidate = sighting
         if described or time - self._interval_start >= self._crop_interval():
             self._take_candidate()
 
+    def lose(self, end: float) -> None:
+        self.end, self.is_lost = end, True
+        if self._hurry:
+            self._take_candidate()
+
     def close(self) -> None:
         while self._candidate:
             self._take_candidate()
-        self._emit(self.end, self._unchecked)
+        self._emit(self.end, self._unchecked, ended=True)
 
     def _rank(self, sighting: Sighting | None) -> tuple[bool, float]:
         """A look that has drifted comes first: it is a new view, or a new person."""
@@ -100,9 +111,11 @@ class Trail:
     def _crop_interval(self) -> float:
         """Poor faces need more crops to pool; a face that has stayed long needs few new ones."""
         if not self._crops:
-            return settings.FIRST_CROP_S
+            return 0.0 if self._hurry else settings.FIRST_CROP_S
         clarity = max(np.linalg.norm(crop.descriptor) for crop in self._crops)
-        interval = float(np.interp(clarity, *settings.CROP_INTERVAL_BY_CLARITY_S))
+        interval = (
+            live.FIRST_CROPS_S if self._hurry else float(np.interp(clarity, *settings.CROP_INTERVAL_BY_CLARITY_S))
+        )
         return min(max(interval, (self.seen - self.start) / 3), settings.LONGEST_CROP_INTERVAL_S)
 
     def _take_candidate(self) -> None:
@@ -115,14 +128,16 @@ class Trail:
         if self._latest and not is_compatible(crop, [*self._crops, self._latest.crop]):
             steps = self._split(steps, self._latest.look)
         if all(crop.quality > other.quality for other in self._crops):
-            self._picture = Picture.of(sighting.frame)
+            self._best = Picture.of(sighting.frame), sighting.frame
         self._latest, self._crops = (
             _Checked(crop, sighting.look),
             best_spread([*self._crops, crop], settings.CROPS_PER_TRACK),
         )
+        self._is_sure |= crop.face.score >= settings.SURE_SCORE
         self._path = thinned(self._path + [step.waypoint for step in steps])
         if self._unchecked and self.last.is_croppable and self._has_drifted(self.last):
             self._candidate = self.last
+        self._emit(self.end, self._unchecked, ended=False)
 
     def _split(self, steps: list[_Step], old_look: Image) -> list[_Step]:
         """End the track among `steps`, the last of which is someone else. Gives those of the new track."""
@@ -130,12 +145,14 @@ class Trail:
         first_new = int(np.argmax(np.cumsum([0, *leaning])))
         last_old = (steps[first_new - 1].waypoint if first_new else self._path[-1]).time
         margin = min(steps[first_new].waypoint.time - last_old, settings.LOOK_INTERVAL_S) / 2
-        self._emit(last_old + margin, steps[:first_new])
-        self.start, self._path, self._crops = steps[first_new].waypoint.time - margin, [], []
+        self._emit(last_old + margin, steps[:first_new], ended=True)
+        self.key, self.start = uuid4().hex, steps[first_new].waypoint.time - margin
+        self._path, self._crops, self._is_sure = [], [], False
         return steps[first_new:]
 
-    def _emit(self, end: float, steps: list[_Step]) -> None:
+    def _emit(self, end: float, steps: list[_Step], ended: bool) -> None:
         """Hand over the track, if the detector was ever sure that this is a face."""
-        if self._picture and max(crop.face.score for crop in self._crops) >= settings.SURE_SCORE:
+        if self._best and self._is_sure:
             path = thinned(self._path + [step.waypoint for step in steps])
-            self._on_end(Track(self.start, end, path, self._crops, self._picture))
+            picture, frame = self._best
+            self._on_change(Change(self.key, Track(self.start, end, path, self._crops, picture), frame, ended))

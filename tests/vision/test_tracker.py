@@ -26,12 +26,12 @@ def follow(search, sface):
         known[name] = replace(crop, descriptor=sface(crop))
 
     def follow(pictures):
-        tracker, tracks = Tracker(search, sface), []
+        tracker, changes = Tracker(search, sface), []
         for number, picture in enumerate(pictures):
-            tracks += tracker.update(Frame.of(picture, number / RATE))
-        tracks += tracker.finish((number + 1) / RATE)
+            changes += tracker.update(Frame.of(picture, number / RATE))
+        changes += tracker.finish((number + 1) / RATE)
         found = []
-        for track in tracks:
+        for track in (change.track for change in changes if change.ended):
             who = {name for name, sample in known.items() for c in track.crops if similarity(c, [sample]) > 0.6}
             assert len(who) <= 1
             assert len(track.crops) <= settings.CROPS_PER_TRACK

@@ -1,18 +1,11 @@
 """The recogniser and its reference set."""
 
-from typing import TYPE_CHECKING
-
 from streamproc.api.base import Base, StrPath
 from streamproc.library import people as stored_people
 from streamproc.library import state
 from streamproc.library.database import open_library
 from streamproc.media.discovery import absolute
-from streamproc.types import (
-    ReferenceReport,
-)
-
-if TYPE_CHECKING:
-    pass
+from streamproc.types import ReferenceReport
 
 
 class Recognisers(Base):
@@ -27,6 +20,15 @@ class Recognisers(Base):
 
         with self._pool(jobs) as pool, open_library(self.folder, create=True) as db:
             return build_reference(db, pool, absolute(folder))
+
+    def build_reference_from_library(self) -> ReferenceReport:
+        """Replace the reference set with the unknown groups that resemble nobody enrolled. No name changes."""
+        from streamproc.library.grouping import catch_up
+        from streamproc.pipeline.reference_building import build_from_library
+
+        with open_library(self.folder) as db:
+            catch_up(db)
+            return build_from_library(db)
 
     def clear_reference(self) -> None:
         """Erase the reference set, from the database's files too."""

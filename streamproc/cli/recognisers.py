@@ -17,6 +17,7 @@ from streamproc.cli.options import (
     library_for,
 )
 from streamproc.cli.terminal import counted, say, say_problems
+from streamproc.errors import UsageError
 
 reference = typer.Typer(
     rich_markup_mode=None, no_args_is_help=True, help="Manage the reference set, which rb and ensemble need."
@@ -46,7 +47,12 @@ def recogniser(
 @reference.command()
 def build(
     context: typer.Context,
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="DIR/<person>/, with photos or clips at any depth.")],
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[DIR]", help="DIR/<person>/, with photos or clips at any depth.")
+    ] = None,
+    from_library: Annotated[
+        bool, typer.Option("--from-library", help="Take the unknown groups that resemble nobody enrolled.")
+    ] = False,
     detector: DetectorOption = None,
     jobs: Jobs = None,
     data: Data = None,
@@ -56,8 +62,11 @@ def build(
 
     It replaces the earlier set, and changes no name by itself.
     """
-    say(f"Reading the faces in {folder} ...")
-    report = library_for(context, data, models, detector=detector).build_reference(folder, jobs=jobs)
+    if from_library == (folder is not None):
+        raise UsageError("Give either a folder of other people's faces, or --from-library.")
+    library = library_for(context, data, models, detector=detector)
+    say(f"Reading the faces in {folder or 'the library'} ...")
+    report = library.build_reference(folder, jobs=jobs) if folder else library.build_reference_from_library()
     say_problems("Skipped", report.skipped)
     say(*report.notes, f"The reference set holds {counted(report.crops, 'crop')} of {report.people:,} people.")
 

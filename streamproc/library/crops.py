@@ -1,25 +1,37 @@
 """Stored crops and their descriptors."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import numpy as np
 
+from streamproc.choice import Features
 from streamproc.geometry import Box
 from streamproc.library.database import Database
+from streamproc.library.groups import LISTED
 from streamproc.recognition.evidence import SFACE_MAKER, Evidence
+from streamproc.recognition.features import evidence
 from streamproc.vision.crop import Crop
-from streamproc.vision.face import Face
+from streamproc.vision.face import Face, Floats
 
 Owner = Literal["track_id", "enrolment_id", "reference_id"]
 
 _DESCRIBED = f"crops JOIN descriptors ON descriptors.crop_id = crops.id AND maker = '{SFACE_MAKER}'"
 
 
-def add(db: Database, owner: Owner, owner_id: int, crops: Iterable[Crop]) -> None:
+def add(db: Database, owner: Owner, owner_id: int, crops: Iterable[Crop], copied_from: int | None = None) -> None:
     for crop in crops:
         face = np.array([crop.face.score, *crop.face.box, *crop.face.landmarks.flat], "<f8").tobytes()
-        crop_id = db.insert("crops", **{owner: owner_id}, time=crop.time, yaw=crop.yaw, quality=crop.quality, face=face)
+        crop_id = db.insert(
+            "crops",
+            **{owner: owner_id},
+            copied_from=copied_from,
+            time=crop.time,
+            yaw=crop.yaw,
+            quality=crop.quality,
+            face=face,
+        )
         db.insert("crop_pictures", crop_id=crop_id, jpeg=crop.jpeg)
         db.insert("descriptors", crop_id=crop_id, maker=SFACE_MAKER, vector=crop.descriptor.astype("<f4").tobytes())
 
@@ -48,12 +60,14 @@ def samples(db: Database) -> list[tuple[int, int, Crop]]:
     return [(persons[enrolment], enrolment, crop) for enrolment, crop in owned if enrolment in persons]
 
 
-def of_people(db: Database) -> Evidence | None:
-    """Every sample, grouped by the person's id."""
+def of_people(db: Database, person: int | None = None) -> Evidence | None:
+    """Every sample, or one person's, grouped by the person's id."""
     return _evidence(
         db.execute(
             f"""SELECT person_id, yaw, quality, vector FROM {_DESCRIBED}
-            JOIN enrolments ON enrolments.id = enrolment_id ORDER BY person_id, crops.id"""
+            JOIN enrolments ON enrolments.id = enrolment_id WHERE {"person_id = :person" if person else "TRUE"}
+            ORDER BY person_id, crops.id""",
+            {"person": person},
         ).fetchall()
     )
 
@@ -68,22 +82,32 @@ def of_reference(db: Database) -> Evidence | None:
     )
 
 
-def of_tracks(db: Database, first: int, last: int) -> Evidence | None:
-    """The crops of the tracks with these ids and those between, grouped by the track's id."""
+def of_tracks(db: Database, track_ids: Sequence[int], features: Features = "sface") -> Evidence | None:
+    """Grouped by the track's id, each in the order of `of_track`."""
+    listed = json.dumps(list(track_ids))
+    # Only SFace descriptors are stored: the others are larger than the crops that they come from.
+    if features != "sface":
+        owned = load(db, "track_id", f"track_id IN {LISTED}", listed)
+        return evidence(features, owned) if owned else None
     return _evidence(
         db.execute(
-            f"SELECT track_id, yaw, quality, vector FROM {_DESCRIBED} WHERE track_id BETWEEN ? AND ? ORDER BY track_id",
-            [first, last],
+            f"""SELECT track_id, yaw, quality, vector FROM {_DESCRIBED}
+            WHERE track_id IN {LISTED} ORDER BY track_id, crops.id""",
+            [listed],
         ).fetchall()
     )
+
+
+def unpack(vectors: Sequence[bytes]) -> Floats:
+    """(n, d), from one or more stored vectors."""
+    return np.frombuffer(b"".join(vectors), "<f4").reshape(len(vectors), -1)
 
 
 def _evidence(rows: Sequence[tuple[int, float, float, bytes]]) -> Evidence | None:
     if not rows:
         return None
     owners, yaws, qualities, vectors = zip(*rows, strict=True)
-    descriptors = np.frombuffer(b"".join(vectors), "<f4").reshape(len(rows), -1)
-    return Evidence(np.array(owners), descriptors, np.array(yaws, np.float32), np.array(qualities, np.float32))
+    return Evidence(np.array(owners), unpack(vectors), np.array(yaws, np.float32), np.array(qualities, np.float32))
 
 
 def _face(stored: bytes) -> Face:

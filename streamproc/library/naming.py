@@ -1,47 +1,75 @@
-"""Keeping the tracks' names in step with who is enrolled, and with the recogniser. No source is decoded."""
+"""Keeping the tracks' names and groups in step with who is enrolled, and with the recogniser. No source is decoded."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from streamproc import settings
 from streamproc.choice import Choice, Features
 from streamproc.errors import TooLittleDataError
-from streamproc.library import crops, people, state, tracks, training
+from streamproc.library import corrections, crops, grouping, outdated, people, state, tracks, training
 from streamproc.library.database import Database
 from streamproc.recognition.decision import Decision, decide_without_people
 from streamproc.recognition.direct import indistinct_pairs
-from streamproc.recognition.features import evidence
+from streamproc.recognition.gallery import Gallery
 from streamproc.recognition.recogniser import Recogniser
 
 
 class Namer:
-    """Call it within the transaction that changed the tracks or the samples."""
+    """Call it within the transaction that changed the tracks, the samples or the corrections."""
 
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self._db, self._grouper = db, grouping.Grouper(db)
         self._basis: state.Basis | None = None
+        self._gallery = Gallery(Choice(), {}, None)
         self._recogniser: Recogniser | None = None
 
     def name(self, track_ids: Sequence[int] = (), decided: Decision | None = None) -> None:
-        """Decide about these tracks, whose ids ascend; about all, if what the names rest on has changed.
+        """Name or group these new or changed tracks; and others, if what the names rest on has changed.
 
         `decided` is what the current gallery has said already of a camera's one track, which may be named again
-        and again as it grows.
+        and again as it grows. The user's corrections outrank it.
         """
+        current = state.names_are_current(self._db)
+        if current and decided:
+            self._record(dict.fromkeys(track_ids, decided))
+        else:
+            self.decide(track_ids)
+        self._grouper.place(track_ids)
+        if not current:
+            self._grouper.place_some_waiting()
+
+    def decide(self, track_ids: Sequence[int]) -> None:
+        """As `name`, but the tracks that lose a name are left for `grouping.catch_up`."""
         db = self._db
         if not state.names_are_current(db):
-            state.mark_names_current(db)
-            track_ids = tracks.all_ids(db)
-        elif not track_ids:
-            return
-        elif decided:
-            tracks.record(db, [(track, decided) for track in track_ids])
-            return
+            self._load()
+            track_ids = sorted({*track_ids, *outdated.take(db, self._gallery)})
+        elif track_ids:
+            self._load()
+        for start in range(0, len(track_ids), settings.NAMING_BATCH):
+            batch = track_ids[start : start + settings.NAMING_BATCH]
+            self._record(dict(decisions(db, self._recogniser, self._gallery.choice.features, batch)))
+
+    def _load(self) -> None:
         # Another program may have enrolled someone since the last call.
-        if (basis := state.basis(db)) != self._basis:
-            gallery, shortfall = training.load_for_most(db)
-            self._basis, self._recogniser = basis, gallery.recogniser()
-            state.set_shortfall(db, shortfall)
-        tracks.record(db, list(decisions(db, self._recogniser, basis.choice.features, track_ids)))
+        if (basis := state.basis(self._db)) != self._basis:
+            self._gallery, shortfall = training.load_for_most(self._db)
+            self._basis, self._recogniser = basis, self._gallery.recogniser()
+            state.set_shortfall(self._db, shortfall)
+
+    def _record(self, decided: dict[int, Decision]) -> None:
+        db, said = self._db, corrections.verdicts(self._db, decided)
+        confirmed = {track: Decision("named", v.person, 1.0, 0.0) for track, v in said.items() if v.person}
+        unconfirmed = {track: decision for track, decision in decided.items() if track not in confirmed}
+        again = defaultdict(list)
+        for track, barred in corrections.ruled_out(db, unconfirmed, said).items():
+            if decided[track].person in barred or (barred and corrections.is_tied(decided[track])):
+                again[frozenset(barred)].append(track)
+        for absent, track_ids in again.items():
+            self._load()
+            others = self._gallery.without(absent)
+            decided.update(decisions(db, others.recogniser(), others.choice.features, track_ids))
+        tracks.record(db, (decided | confirmed).items())
 
 
 def switch(db: Database, choice: Choice) -> None:
@@ -55,21 +83,17 @@ def switch(db: Database, choice: Choice) -> None:
             except TooLittleDataError as error:
                 raise TooLittleDataError(training.explained(db, error)) from None
         Namer(db).name()
+    grouping.catch_up(db)
 
 
 def decisions(
     db: Database, recogniser: Recogniser | None, features: Features, track_ids: Sequence[int]
 ) -> Iterator[tuple[int, Decision]]:
-    # Only SFace descriptors are stored: the others are larger than the crops that they come from.
-    stored = features == "sface" or recogniser is None
-    size = settings.NAMING_BATCH if stored else settings.DESCRIBING_BATCH
+    """What the recogniser says, before the user's corrections."""
+    features = features if recogniser else "sface"
+    size = settings.NAMING_BATCH if features == "sface" else settings.DESCRIBING_BATCH
     for start in range(0, len(track_ids), size):
-        batch = track_ids[start : start + size]
-        if stored:
-            described = crops.of_tracks(db, batch[0], batch[-1])
-        else:
-            described = evidence(features, crops.load(db, "track_id", "track_id BETWEEN ? AND ?", batch[0], batch[-1]))
-        if described:
+        if described := crops.of_tracks(db, track_ids[start : start + size], features):
             yield from (recogniser.decide if recogniser else decide_without_people)(described).items()
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from streamproc.errors import UnknownPersonError, UsageError
-from streamproc.library import state
 from streamproc.library.database import Database
 from streamproc.names import clean_name, name_key
 
@@ -60,11 +59,6 @@ def rename(db: Database, old: str, new: str) -> None:
     db.execute("UPDATE people SET name = ?, key = ? WHERE id = ?", [new, name_key(new), person])
 
 
-def merge(db: Database, name: str, into: str) -> None:
-    db.execute("UPDATE enrolments SET person_id = ? WHERE person_id = ?", [person_id(db, into), person_id(db, name)])
-    _drop_people_without_samples(db)
-
-
 def enrolments(db: Database) -> list[Enrolment]:
     rows = db.execute(
         """SELECT enrolments.id, name, path, fingerprint, folder_key
@@ -77,10 +71,9 @@ def add_enrolment(db: Database, name: str, path: Path, fingerprint: str, folder_
     """None if this content is enrolled already."""
     if db.value("SELECT 1 FROM enrolments WHERE fingerprint = ?", [fingerprint]):
         return None
-    state.samples_changed(db)
     return db.insert(
         "enrolments",
-        person_id=_find_or_add(db, name),
+        person_id=find_or_add(db, name),
         path=os.fsencode(path),
         fingerprint=fingerprint,
         folder_key=folder_key,
@@ -90,19 +83,18 @@ def add_enrolment(db: Database, name: str, path: Path, fingerprint: str, folder_
 def move_enrolment(db: Database, enrolment: int, name: str, path: Path, folder_key: str | None) -> None:
     db.execute(
         "UPDATE enrolments SET person_id = ?, path = ?, folder_key = ? WHERE id = ?",
-        [_find_or_add(db, name), os.fsencode(path), folder_key, enrolment],
+        [find_or_add(db, name), os.fsencode(path), folder_key, enrolment],
     )
-    _drop_people_without_samples(db)
+    drop_those_without_samples(db)
 
 
 def remove_enrolment(db: Database, enrolment: int) -> None:
     db.execute("DELETE FROM enrolments WHERE id = ?", [enrolment])
-    _drop_people_without_samples(db)
+    drop_those_without_samples(db)
 
 
 def remove_person(db: Database, person: int) -> None:
     db.execute("DELETE FROM people WHERE id = ?", [person])
-    state.samples_changed(db)
 
 
 def reference_size(db: Database) -> tuple[int, int]:
@@ -112,11 +104,15 @@ def reference_size(db: Database) -> tuple[int, int]:
     return count, crops
 
 
-def _find_or_add(db: Database, name: str) -> int:
+def find_or_add(db: Database, name: str) -> int:
     key = name_key(name)
     return db.value("SELECT id FROM people WHERE key = ?", [key]) or db.insert("people", name=name, key=key)
 
 
-def _drop_people_without_samples(db: Database) -> None:
+def drop_those_without_samples(db: Database) -> None:
     db.execute("DELETE FROM people WHERE id NOT IN (SELECT person_id FROM enrolments)")
-    state.samples_changed(db)
+
+
+def mark_changed(db: Database, person: int) -> None:
+    """The tracks near them are to be decided again."""
+    db.execute("UPDATE people SET changed = 1 WHERE id = ?", [person])

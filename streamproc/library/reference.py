@@ -54,6 +54,11 @@ def leave_out_enrolled(db: Database) -> list[str]:
     return messages
 
 
+def drop_copies(db: Database, track_ids: Sequence[int]) -> None:
+    """Erase from the set what was copied from these tracks."""
+    db.executemany("DELETE FROM crops WHERE copied_from = ?", [(track,) for track in track_ids])
+
+
 def erase_likely(db: Database, name: str, faces: Sequence[Crop]) -> None:
     """Erase whoever may be this person, on less evidence than `leave_out_enrolled` asks for."""
     if members := crops.of_reference(db):

@@ -30,10 +30,6 @@ def basis(db: Database) -> Basis:
     return Basis(chosen, samples, 0 if chosen.method == "direct" else reference)
 
 
-def samples_changed(db: Database) -> None:
-    db.execute("UPDATE state SET samples_revision = random()")
-
-
 def reference_changed(db: Database) -> None:
     db.execute("UPDATE state SET reference_revision = random()")
 
@@ -42,7 +38,13 @@ def names_are_current(db: Database) -> bool:
     return bool(db.value("SELECT named_with = ? FROM state", [label(db)]))
 
 
+def has_named_with_choice(db: Database) -> bool:
+    """Whether the names, current or not, are from the recogniser that is chosen now."""
+    return bool(db.value("SELECT named_with FROM state").startswith(f"{choice(db)} "))
+
+
 def mark_names_current(db: Database) -> None:
+    db.execute("UPDATE people SET changed = 0 WHERE changed")
     db.execute("UPDATE state SET named_with = ?", [label(db)])
 
 

@@ -3,11 +3,12 @@
 import struct
 from collections.abc import Iterable
 
+from streamproc import settings
 from streamproc.geometry import Box
-from streamproc.library import crops
+from streamproc.library import crops, track_faces
 from streamproc.library.database import Database
 from streamproc.recognition.decision import Decision
-from streamproc.vision.track import Picture, Track, Waypoint
+from streamproc.vision.track import Picture, Track, Waypoint, box_at
 
 _WAYPOINT = struct.Struct("<5d")
 
@@ -15,7 +16,22 @@ _WAYPOINT = struct.Struct("<5d")
 def add(db: Database, source: int, track: Track) -> int:
     track_id = db.insert("tracks", source_id=source, **_columns(track))
     replace_pictures(db, track_id, track)
+    _inherit_corrections(db, source, track_id, track)
     return track_id
+
+
+def _inherit_corrections(db: Database, source: int, track_id: int, track: Track) -> None:
+    """Those that were made of an earlier scan's track, if this one is at the same place for most of the shorter."""
+    for correction, start, end, stored in db.execute(
+        """SELECT id, start, end, path FROM corrections
+        WHERE fingerprint = (SELECT fingerprint FROM sources WHERE id = ?) AND end >= ? AND start <= ?""",
+        [source, track.start, track.end],
+    ).fetchall():
+        first, last = max(start, track.start), min(end, track.end)
+        middle = (first + last) / 2
+        in_place = box_at(unpack_path(stored), middle).iou(box_at(track.path, middle)) > settings.SAME_FACE_IOU
+        if in_place and 2 * (last - first) >= min(end - start, track.end - track.start):
+            db.insert("corrected_tracks", track_id=track_id, correction_id=correction)
 
 
 def replace(db: Database, track_id: int, track: Track) -> None:
@@ -57,6 +73,7 @@ def load(db: Database, track: int) -> Track:
 def replace_pictures(db: Database, track_id: int, track: Track) -> None:
     db.execute("DELETE FROM crops WHERE track_id = ?", [track_id])
     crops.add(db, "track_id", track_id, track.crops)
+    track_faces.store(db, [track_id])
     db.write_frame(track_id, track.picture.jpeg)
 
 
@@ -79,7 +96,8 @@ def all_ids(db: Database) -> list[int]:
 
 def record(db: Database, decisions: Iterable[tuple[int, Decision]]) -> None:
     db.executemany(
-        "UPDATE tracks SET status = ?, person_id = ?, score = ?, threshold = ? WHERE id = ?",
+        """UPDATE tracks SET (status, person_id, score, threshold) = (?1, ?2, ?3, ?4)
+        WHERE id = ?5 AND (status, person_id, score, threshold) IS NOT (?1, ?2, ?3, ?4)""",
         [(*decision, track) for track, decision in decisions],
     )
 

@@ -1,12 +1,14 @@
 """The library's recogniser, trained on what the library holds. The model is kept until that changes."""
 
+from contextlib import suppress
 from zipfile import BadZipFile
 
 import numpy as np
 
 from streamproc import settings
+from streamproc.choice import Features
 from streamproc.errors import TooLittleDataError
-from streamproc.library import crops, people, reference, state
+from streamproc.library import corrections, crops, people, reference, state
 from streamproc.library.database import Database, for_owner
 from streamproc.recognition import methods
 from streamproc.recognition.evidence import Evidence
@@ -15,22 +17,23 @@ from streamproc.recognition.gallery import Gallery
 from streamproc.recognition.recogniser import Model
 
 _KEY = "trained_on"
+_UNREADABLE = FileNotFoundError, BadZipFile, EOFError, ValueError
 
 
 def load_gallery(db: Database, without: frozenset[int] = frozenset()) -> Gallery:
     """Everyone enrolled, other than the people `without`. Raises `TooLittleDataError`."""
     choice, samples_revision, reference_revision = state.basis(db)
+    drop_outdated_model(db)
     if choice.method != "direct" and not people.reference_size(db)[0]:
         raise methods.needs_reference(choice)
-    owned = [(person, crop) for person, _, crop in crops.samples(db) if person not in without]
-    samples = evidence(choice.features, owned) if owned else None
+    samples = _samples(db, choice.features, without)
     model: Model = {}
     # RB's model, which is slow to make, does not depend on who is enrolled.
     if choice.method == "rb" or (choice.method == "ensemble" and samples):
         enrolled = "" if choice.method == "rb" else f"{samples_revision} {sorted(without)}"
         key = f"{settings.TRAINING_VERSION} {choice} {reference_revision} {enrolled}"
         model = _stored(db, key) or _trained(db, key, samples)
-    return Gallery(choice, model, samples)
+    return Gallery(choice, model, samples, _rejected(db, choice.features))
 
 
 def load_for_most(db: Database) -> tuple[Gallery, list[str]]:
@@ -51,11 +54,35 @@ def explained(db: Database, error: TooLittleDataError) -> str:
     return error.explained({person: people.name_of(db, person) for person in error.missing_views})
 
 
+def _samples(db: Database, features: Features, without: frozenset[int]) -> Evidence | None:
+    if features == "sface" and not without:
+        return crops.of_people(db)  # No picture is read.
+    owned = [(person, crop) for person, _, crop in crops.samples(db) if person not in without]
+    return evidence(features, owned) if owned else None
+
+
+def _rejected(db: Database, features: Features) -> Evidence | None:
+    parts = []
+    for person, track_ids in sorted(corrections.rejected_tracks(db).items()):
+        if described := crops.of_tracks(db, track_ids, features):
+            faces = described.pooled()
+            parts.append(Evidence(np.full_like(faces.owners, person), faces.descriptors, faces.yaws, faces.qualities))
+    return Evidence._make(map(np.concatenate, zip(*parts, strict=True))) if parts else None
+
+
+def drop_outdated_model(db: Database) -> None:
+    """Delete a model whose reference set has changed. Call it after deleting tracks, since their copies go too."""
+    with suppress(*_UNREADABLE), db.model_path.open("rb") as file, np.load(file) as stored:
+        if str(state.basis(db).reference_revision) in str(stored[_KEY]).split():
+            return
+    db.discard_model()
+
+
 def _stored(db: Database, key: str) -> Model | None:
     try:
         with db.model_path.open("rb") as file, np.load(file) as stored:
             return {name: stored[name] for name in stored if name != _KEY} if stored[_KEY] == key else None
-    except (FileNotFoundError, BadZipFile, EOFError, ValueError):
+    except _UNREADABLE:
         return None  # Absent, or cut off by a crash: training makes it again.
 
 

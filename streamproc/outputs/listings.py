@@ -4,18 +4,22 @@ import csv
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, fields
+from datetime import date, datetime
+from pathlib import Path
 from typing import TextIO
 
 from streamproc.events import Event
+from streamproc.grouping_types import Change, Group, Match, Suggestion
 from streamproc.types import Appearance, Person
 
-_CSV_COLUMNS = "id person source start end score status candidate recorded key_time key_yaw key_path link".split()
+Listed = Appearance | Person | Group | Match | Suggestion | Change
+_CSV_COLUMNS = "id person source start end score status candidate recorded key_time key_yaw key_path link group".split()
 
 
-def write_json(items: Iterable[Appearance | Person], out: TextIO) -> None:
+def write_json(items: Iterable[Listed], out: TextIO) -> None:
     """A list, with one item to a line."""
     records = (_record(item) if isinstance(item, Appearance) else asdict(item) for item in items)
-    out.write("[" + ",\n ".join(json.dumps(record, ensure_ascii=False) for record in records) + "]\n")
+    out.write("[" + ",\n ".join(json.dumps(record, ensure_ascii=False, default=_plain) for record in records) + "]\n")
 
 
 def write_csv(appearances: Iterable[Appearance], out: TextIO) -> None:
@@ -41,6 +45,7 @@ def _record(appearance: Appearance) -> dict[str, object]:
         "camera": appearance.camera,
         "visit": appearance.visit,
         "link": appearance.link,
+        "group": appearance.group,
     }
 
 
@@ -61,6 +66,10 @@ def _key_frame(appearance: Appearance) -> dict[str, object]:
         "frame_size": key.frame_size,
         "path": str(key.path),
     }
+
+
+def _plain(value: date | Path) -> str:
+    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else str(value)
 
 
 def _as_text(value: object) -> object:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from streamproc.library import crops, erasures, people, reference
+from streamproc.library import crops, erasures, grouping, people, reference
 from streamproc.library.database import Database
 from streamproc.library.naming import Namer, look_alikes
 from streamproc.media.discovery import MediaFile
 from streamproc.media.identity import fingerprint
-from streamproc.names import name_key
+from streamproc.names import clean_name, name_key
 from streamproc.pipeline.folder_changes import Offer, drop_withdrawn, follow_moves
 from streamproc.pipeline.pool import Pool
 from streamproc.pipeline.reading import read_tracks
@@ -36,12 +36,12 @@ class Enroller:
             elif name_key(earlier.name) == name_key(offer.name) or (earlier.folder_key and offer.folder_key):
                 known.append(offer)
             else:
-                remedy = "use another photo, or correct the name with `streamproc people rename`"
-                self._refuse(offer, f"it is enrolled already, as {earlier.name!r}; {remedy}")
+                self._refuse(offer, _taken(earlier))
         unread = [problem.path for problem in self.report.refused]
         self._learn(new)
         with self._db.writing():
             self._store(known, unread)
+        grouping.catch_up(self._db)
         self.report.unchanged = len(known)
         self.report.enrolled.sort()
         self.report.refused.sort()
@@ -91,19 +91,7 @@ class Enroller:
             self._add(offer)
         if self._folder:
             notes += drop_withdrawn(db, self._folder, [*known, *self._samples], unread)
-        new = {name for name, _ in self.report.enrolled}
-        for name in sorted(new):
-            if sources := erasures.revoke(db, name):
-                notes.append(f"{name!r} had been forgotten. Run `streamproc index` to find them in {sources} file(s).")
-        if new:
-            notes += reference.leave_out_enrolled(db)
-        Namer(db).name()
-        changed = {name_key(name) for name in new.union(offer.name for offer in known if moves)}
-        notes += [
-            f"{a!r} and {b!r} look like one person, so neither may be named. If so, use `streamproc people merge`."
-            for a, b in (look_alikes(db) if changed else [])
-            if changed & {name_key(a), name_key(b)}
-        ]
+        notes += _take_effect(db, {name for name, _ in self.report.enrolled}, (offer.name for offer in known if moves))
 
     def _add(self, offer: Offer) -> None:
         db = self._db
@@ -117,3 +105,44 @@ class Enroller:
 
     def _refuse(self, offer: Offer, cause: str) -> None:
         self.report.refused.append(Problem(offer.file.path, cause))
+
+
+def enroll_samples(db: Database, name: str, path: Path, content: str, samples: list[Crop]) -> EnrollReport:
+    """Enrol crops that are cut already. `content` is the fingerprint of what they were cut from."""
+    report, name = EnrollReport(), clean_name(name)
+    with db.writing():
+        if (enrolment := people.add_enrolment(db, name, path, content, None)) is not None:
+            crops.add(db, "enrolment_id", enrolment, samples)
+            report.enrolled.append((name, path))
+            report.notes += _take_effect(db, {name})
+        elif name_key((earlier := next(e for e in people.enrolments(db) if e.fingerprint == content)).name) == name_key(
+            name
+        ):
+            report.unchanged = 1
+        else:
+            report.refused.append(Problem(path, _taken(earlier)))
+    grouping.catch_up(db)
+    return report
+
+
+def _take_effect(db: Database, new: set[str], moved: Iterable[str] = ()) -> list[str]:
+    """Name the footage, now that these people have new or moved samples. Gives what the user should know."""
+    notes = [
+        f"{name!r} had been forgotten. Run `streamproc index` to find them in {sources} file(s)."
+        for name in sorted(new)
+        if (sources := erasures.revoke(db, name))
+    ]
+    if new:
+        notes += reference.leave_out_enrolled(db)
+    Namer(db).name()
+    changed = {name_key(name) for name in new.union(moved)}
+    return notes + [
+        f"{a!r} and {b!r} look like one person, so neither may be named. If so, use `streamproc people merge`."
+        for a, b in (look_alikes(db) if changed else [])
+        if changed & {name_key(a), name_key(b)}
+    ]
+
+
+def _taken(earlier: people.Enrolment) -> str:
+    remedy = "use another photo, or correct the name with `streamproc people rename`"
+    return f"it is enrolled already, as {earlier.name!r}; {remedy}"

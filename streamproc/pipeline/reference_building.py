@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from streamproc import settings
 from streamproc.errors import TooLittleDataError
-from streamproc.library import erasures, people, reference, state, training
+from streamproc.library import erasures, groups, people, reference, reference_copies, state, training
 from streamproc.library.database import Database
 from streamproc.media.discovery import MediaFile
 from streamproc.pipeline.people_folder import offers_in
@@ -43,21 +43,37 @@ def build_reference(db: Database, pool: Pool, folder: Path) -> ReferenceReport:
         reference.replace(
             db, {name: best_spread(crops, settings.CROPS_PER_REFERENCE) for name, crops in by_name.items()}
         )
-        report.notes += reference.leave_out_enrolled(db)
-        report.people, report.crops = people.reference_size(db)
-        if not report.people:
-            causes = [*report.notes, *(f"{path}: {cause}." for path, cause in report.skipped)][:5]
-            _refuse([f"{folder} should hold a folder of photos or clips for each of many other people.", *causes])
-        db.discard_model()
-        if (choice := state.choice(db)).method != "direct":
-            recogniser, shortfall = training.load_for_most(db)
-            if shortfall and not recogniser:
-                _refuse([f"The library uses {choice}, which this set does not suit.", *shortfall])
-            report.notes.append("No name has changed. The next `index`, `enroll` or `recogniser` names with this set.")
-        if report.people < settings.FEW_REFERENCE_PEOPLE:
-            report.notes.append(f"That is too few people to be of use. Does {folder} hold one folder for each person?")
+        _accept(db, report, f"{folder} should hold a folder of photos or clips for each of many other people.")
     db.tidy()
     return report
+
+
+def build_from_library(db: Database) -> ReferenceReport:
+    """Replaces the set with the unknown groups that resemble nobody enrolled. No track is renamed."""
+    report = ReferenceReport()
+    with groups.snapshot(db):
+        copies = {group: reference_copies.best_of(db, group) for group in reference_copies.strangers(db)}
+    with db.writing():
+        reference_copies.replace(db, copies)
+        _accept(db, report, "The library should hold footage of many people who resemble nobody enrolled.")
+    db.tidy()
+    return report
+
+
+def _accept(db: Database, report: ReferenceReport, remedy: str) -> None:
+    """Complete the report on the new set, or refuse the set."""
+    report.notes += reference.leave_out_enrolled(db)
+    report.people, report.crops = people.reference_size(db)
+    if not report.people:
+        _refuse([remedy, *[*report.notes, *(f"{path}: {cause}." for path, cause in report.skipped)][:5]])
+    db.discard_model()
+    if (choice := state.choice(db)).method != "direct":
+        gallery, shortfall = training.load_for_most(db)
+        if shortfall and not gallery.samples:
+            _refuse([f"The library uses {choice}, which this set does not suit.", *shortfall])
+        report.notes.append("No name has changed. The next `index`, `enroll` or `recogniser` names with this set.")
+    if report.people < settings.FEW_REFERENCE_PEOPLE:
+        report.notes.append(f"That is too few people to be of use. {remedy}")
 
 
 def _refuse(reasons: list[str]) -> NoReturn:

@@ -30,11 +30,6 @@ CREATE INDEX tracks_by_group ON tracks (group_id, key_quality) WHERE group_id IS
 CREATE INDEX tracks_by_certainty ON tracks (certainty) WHERE certainty IS NOT NULL;
 CREATE INDEX tracks_by_length ON tracks (source_id, end - start);
 
-CREATE VIEW track_dates AS
-SELECT tracks.id AS track_id,
-    start + coalesce(recorded, (SELECT min(dated) FROM files WHERE files.source_id = sources.id)) AS date
-FROM tracks JOIN sources ON sources.id = tracks.source_id;
-
 -- A track's SFace descriptors, pooled. Null until they are.
 CREATE TABLE track_faces (
     track_id INTEGER PRIMARY KEY REFERENCES tracks ON DELETE CASCADE,
@@ -63,8 +58,7 @@ CREATE TABLE changes (
     person_id INTEGER REFERENCES people ON DELETE CASCADE,
     group_id INTEGER,
     other_group_id INTEGER,
-    tracks INTEGER NOT NULL DEFAULT 0,
-    before TEXT NOT NULL DEFAULT '{}' -- JSON: what it replaced
+    details TEXT NOT NULL -- JSON: what it replaced
 );
 CREATE INDEX changes_by_person ON changes (person_id);
 

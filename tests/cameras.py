@@ -46,7 +46,7 @@ class RtspServer(Server):
                 "pass": "sha256:" + b64encode(hashlib.sha256(password.encode()).digest()).decode(),
             }
         looped = {name: {"alwaysAvailable": True, "alwaysAvailableFile": str(f)} for name, f in (paths or {}).items()}
-        settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt", "moq"], False) | {
+        settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False) | {
             "rtspAddress": f"127.0.0.1:{port}",
             "rtspTransports": ["tcp"],
             "authInternalUsers": [

@@ -49,7 +49,8 @@ class Server:
         self.process = subprocess.Popen(
             self._command, cwd=self._folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
         )
-        wait_for(lambda: is_listening(self.port), f"{self._command[0]} to listen")
+        wait_for(lambda: is_listening(self.port) or self.process.poll() is not None, f"{self._command[0]} to listen")
+        assert self.process.poll() is None, f"{self._command} has exited"
         return self
 
     def kill(self):

@@ -59,7 +59,7 @@ class Running:
             reader.join(seconds)
         return status
 
-    def until(self, condition, seconds=90):
+    def until(self, condition, seconds=60):
         return wait_for(condition, lambda: f"a condition, after:\n{self.text}", seconds)
 
     def says(self, words, times=1):

@@ -1,9 +1,8 @@
-"""Narrowing a list of appearances by place and time."""
+"""Picking sources by what the user calls them."""
 
 import os
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 
 from streamproc.media.patterns import PathPatterns
@@ -14,10 +13,6 @@ from streamproc.types import Appearance
 def in_period(found: list[Appearance], first: float, last: float) -> list[Appearance]:
     """Those that overlap the period, given in Unix time."""
     return [a for a in found if first - (a.end - a.start) <= a.recorded.timestamp() <= last]
-
-
-def in_sources(found: list[Appearance], pattern: str) -> list[Appearance]:
-    return _where(found, source_matcher(pattern))
 
 
 def source_matcher(pattern: str) -> Callable[[Path], bool]:
@@ -32,11 +27,6 @@ def source_matcher(pattern: str) -> Callable[[Path], bool]:
     return wanted
 
 
-def under(found: list[Appearance], roots: Sequence[Path]) -> list[Appearance]:
+def under(roots: Sequence[Path]) -> Callable[[Path], bool]:
     prefixes = tuple(os.path.join(root, "") for root in roots)
-    return _where(found, lambda source: os.path.join(source, "").startswith(prefixes))
-
-
-def _where(found: list[Appearance], wanted: Callable[[Path], bool]) -> list[Appearance]:
-    once = cache(wanted)
-    return [appearance for appearance in found if once(appearance.source)]
+    return lambda source: os.path.join(source, "").startswith(prefixes)

@@ -71,10 +71,10 @@ class Indexing(Base):
                 self.update_names()
             indexer = Indexer(db, remote or pool, on_progress or (lambda _: None))
             report = indexer.run(discover(roots, patterns, self.folder))
-            found = under(appearances.find(db), roots)
+            places = appearances.places(db, under(roots))
             report.enrolment = enrolment
-            report.people = appearances.summarise(stored_people.sample_counts(db), found)
-            report.unknown = sum(appearance.person is None for appearance in found)
+            report.people = appearances.summary(db, stored_people.sample_counts(db), places)
+            report.unknown = appearances.count_unknown(db, places)
             return report
 
     def _workers(self, url: str) -> "RedisPool":

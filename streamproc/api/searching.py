@@ -1,10 +1,10 @@
 """Finding appearances, and writing their key frames."""
 
 import os
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from streamproc.api.base import Base, StrPath
-from streamproc.api.filters import in_period, in_sources
+from streamproc.api.filters import source_matcher
 from streamproc.errors import UsageError
 from streamproc.library import appearances
 from streamproc.library import people as stored_people
@@ -16,9 +16,6 @@ from streamproc.types import (
     KeyFrameMode,
     KeyFrameReport,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 class Searching(Base):
@@ -43,8 +40,9 @@ class Searching(Base):
         first, last = period(since, until)
         self._switch_if_asked()
         with open_library(self.folder) as db:
-            found = appearances.find(db, None if name is None else stored_people.person_id(db, name))
-        return in_period(found if source is None else in_sources(found, os.fspath(source)), first, last)
+            person = None if name is None else stored_people.person_id(db, name)
+            places = None if source is None else appearances.places(db, source_matcher(os.fspath(source)))
+            return appearances.find(db, person, first=first, last=last, places=places)
 
     def keyframes(
         self,

@@ -3,6 +3,8 @@
 import sqlite3
 from pathlib import Path
 
+from streamproc.library import merging
+
 FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"strp")
 
@@ -19,6 +21,7 @@ def upgrade(connection: sqlite3.Connection) -> None:
         for version in range(version_of(connection) + 1, FORMAT_VERSION + 1):
             for script in sorted(Path(__file__).with_name("schema").glob(f"{version}-*.sql")):
                 _run(connection, script.read_text("utf-8"))
+        merging.catch_up(connection)
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 

@@ -94,7 +94,7 @@ def test_workers_follow_the_gallery_and_faces_in_redis_expire(site, redis, knows
     worker.process.send_signal(signal.SIGSTOP)
     camera.scene = scene("grace")
     reader.until(lambda: crops.count)
-    with_faces = [key for key in client.keys() if key.startswith((b"rq:job:", b"streamproc:"))]
+    with_faces = [key for key in client.scan_iter() if key.startswith((b"rq:job:", b"streamproc:"))]
     assert any(key.startswith(b"rq:job:") for key in with_faces)
     assert all(client.ttl(key) != -1 and client.ttl(key) <= live.EXPIRY_S for key in with_faces)
     for program in (reader, recorder):

@@ -1,17 +1,117 @@
 """Writing videos, subtitles and sidecars, and making clips for a browser."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from streamproc.api.base import Base, StrPath
-from streamproc.errors import MediaError
+from streamproc.api.filters import in_period, source_matcher
+from streamproc.errors import MediaError, UsageError
+from streamproc.exports import ExportReport
 from streamproc.library import footage
 from streamproc.library.database import open_library
 from streamproc.library.footage import Footage
-from streamproc.media.discovery import absolute
+from streamproc.media.discovery import absolute, is_media
+from streamproc.periods import When, period
+from streamproc.settings import export as settings
 from streamproc.types import Appearance
+
+if TYPE_CHECKING:
+    from streamproc.api.export_companions import Companions
+    from streamproc.api.searching import Searching
 
 
 class Exporting(Base):
+    def export_highlights(
+        self,
+        name: str,
+        out: StrPath,
+        *,
+        length: float = settings.HIGHLIGHTS_S,
+        size: tuple[int, int] | None = None,
+        stills: bool = False,
+        source: StrPath | None = None,
+        since: When | None = None,
+        until: When | None = None,
+        jobs: int | None = None,
+        on_progress: Callable[[int, int], None] | None = None,
+    ) -> ExportReport:
+        """Write one video of a person's moments, spread over the years, in order. No file is overwritten.
+
+        Args:
+            out: A file that ends in `.mp4`, or a folder.
+            length: In seconds. The video is shorter if there is less footage.
+            size: Width and height. Default: the shape of most moments, at most 1920x1080.
+            stills: Also show photos, and cameras' best frames.
+            on_progress: Gets the number of moments that are done, and of all.
+        """
+        from streamproc.api.export_videos import Videos
+
+        _require("length", length, 1, settings.MAX_HIGHLIGHTS_S, "seconds")
+        for side in size or ():
+            _require("width and height", side, *settings.SIDE_PX, "pixels")
+        out = absolute(out)
+        folder, file = (out.parent, out) if is_media(out) and not out.is_dir() else (out, None)
+        if file and file.suffix.lower() != ".mp4":
+            raise UsageError(f"The video is an MP4 file. Name it {file.stem}.mp4, or give a folder.")
+        videos = Videos(self._find(name, source, since, until), self._indexed(), jobs, on_progress)
+        return videos.highlights(folder, file, length, size, stills)
+
+    def export_clips(
+        self,
+        name: str,
+        out: StrPath,
+        *,
+        padding: float = settings.PADDING_S,
+        source: StrPath | None = None,
+        since: When | None = None,
+        until: When | None = None,
+        jobs: int | None = None,
+        on_progress: Callable[[int, int], None] | None = None,
+    ) -> ExportReport:
+        """Write each of a person's appearances as a video of its own, into a folder. No file is overwritten.
+
+        Args:
+            padding: Seconds before and after each. Appearances that then meet make one clip.
+            on_progress: Gets the number of clips that are done, and of all.
+        """
+        from streamproc.api.export_videos import Videos
+
+        _require("padding", padding, 0, settings.MAX_PADDING_S, "seconds")
+        videos = Videos(self._find(name, source, since, until), self._indexed(), jobs, on_progress)
+        return videos.clips(absolute(out), padding)
+
+    def export_subtitles(
+        self,
+        out: StrPath | None = None,
+        *,
+        update: bool = False,
+        source: StrPath | None = None,
+        since: When | None = None,
+        until: When | None = None,
+    ) -> ExportReport:
+        """Write `<video>.people.vtt` for each video in which someone is named. No file of the user's is overwritten.
+
+        Args:
+            out: A folder, in which the videos' folders are mirrored. Default: beside each video.
+            update: Renew or remove earlier exports, if nobody has edited them.
+        """
+        return self._companions(out, update, source, since, until).subtitles()
+
+    def export_sidecars(
+        self,
+        out: StrPath | None = None,
+        *,
+        update: bool = False,
+        source: StrPath | None = None,
+        since: When | None = None,
+        until: When | None = None,
+        jobs: int | None = None,
+    ) -> ExportReport:
+        """Write `<file>.xmp` for each video and photo in which someone is named, as `export_subtitles` does."""
+        return self._companions(out, update, source, since, until).sidecars(jobs)
+
     def clip(self, source: Appearance | StrPath, start: float | None = None, end: float | None = None) -> Path:
         """A short MP4 that any browser plays, made on demand and cached in the library. Its 0:00 is `start`.
 
@@ -38,8 +138,36 @@ class Exporting(Base):
 
         return browser_type(self._footage_of(source))
 
+    def _find(
+        self, name: str | None, source: StrPath | None, since: When | None, until: When | None
+    ) -> list[Appearance]:
+        return cast("Searching", self).find(name, source=source, since=since, until=until)
+
+    def _indexed(self) -> dict[Path, Footage]:
+        with open_library(self.folder) as db:
+            return footage.every(db)
+
     def _footage_of(self, source: Appearance | StrPath) -> Footage:
         if isinstance(source, Appearance) and source.camera is not None:
             raise MediaError("it is a camera, of which no video is kept")
         with open_library(self.folder) as db:
             return footage.at(db, source.source if isinstance(source, Appearance) else absolute(source))
+
+    def _companions(
+        self, out: StrPath | None, update: bool, source: StrPath | None, since: When | None, until: When | None
+    ) -> "Companions":
+        from streamproc.api.export_companions import Companions
+
+        first, last = period(since, until)
+        found, indexed = self._find(None, source, None, None), self._indexed()
+        # A period chooses files. Each is then described whole.
+        if since is None and until is None:
+            paths = set(indexed if source is None else filter(source_matcher(os.fspath(source)), indexed))
+        else:
+            paths = {appearance.source for appearance in in_period(found, first, last)}
+        return Companions(indexed, paths, found, None if out is None else absolute(out), update)
+
+
+def _require(what: str, value: float, least: float, most: float, unit: str) -> None:
+    if not least <= value <= most:
+        raise UsageError(f"The {what} must be from {least:,} to {most:,} {unit}.")

@@ -35,7 +35,7 @@ def quick_clip(library: Path, footage: Footage, start: float, end: float | None)
         with Children(1) as children:
             children.run(write_clip, Job((cut, canvas, settings.QUICK_QUALITY, path), cut.decoded_seconds(canvas)))
 
-    return cached_clip(library, f"{footage.fingerprint[:32]}_{start:.3f}_{end:.3f}", write)
+    return cached_clip(library, footage.fingerprint, start, end, write)
 
 
 def _verify_video(footage: Footage) -> None:

@@ -1,12 +1,14 @@
 """The indexed files, as an export needs them: how long each is, and whether it is still what was indexed."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from streamproc.errors import MediaError, unreadable
 from streamproc.library.database import Database
 from streamproc.media.identity import fingerprint
+from streamproc.types import Problem
 
 _FILES = "SELECT path, size, modified_ns, fingerprint, coalesce(duration, 0) FROM files JOIN sources ON id = source_id"
 
@@ -33,6 +35,16 @@ class Footage(NamedTuple):
 def every(db: Database) -> dict[Path, Footage]:
     found = (Footage(Path(os.fsdecode(path)), *rest) for path, *rest in db.execute(_FILES))
     return {footage.path: footage for footage in found}
+
+
+def problem_with(indexed: Mapping[Path, Footage], path: Path) -> Problem | None:
+    try:
+        if path not in indexed:
+            raise MediaError("it has just been moved; export again")
+        indexed[path].verify()
+    except MediaError as error:
+        return Problem(path, str(error))
+    return None
 
 
 def at(db: Database, path: Path) -> Footage:

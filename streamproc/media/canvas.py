@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from statistics import mode
 from typing import NamedTuple
 
 import av
@@ -10,6 +11,7 @@ from av.video.reformatter import ColorRange, Colorspace
 
 from streamproc.media.decoded import Display
 from streamproc.media.tone_mapping import tone_mapping
+from streamproc.settings.export import HIGHLIGHTS_PX, HIGHLIGHTS_RATES
 
 _UNTAGGED = 2
 
@@ -24,6 +26,25 @@ class Canvas(NamedTuple):
         """Of this size, or reduced until its longer and shorter side are within `sides`."""
         scale = min(1, sides[0] / max(size), sides[1] / min(size))
         return cls(_even(size[0] * scale), _even(size[1] * scale), rate)
+
+    @classmethod
+    def common(cls, sizes: list[tuple[int, int]], rates: list[Fraction], wanted: tuple[int, int] | None) -> "Canvas":
+        """For mixed footage: the shape and rate that suit most of it, large enough for its largest pictures."""
+        rate = Fraction(mode(map(_usual_rate, rates)) if rates else HIGHLIGHTS_RATES[0])
+        if wanted:
+            return cls(_even(wanted[0]), _even(wanted[1]), rate)
+        upright = mode(height > width for width, height in sorted(sizes, key=lambda size: size[1] > size[0]))
+        alike = sorted((size for size in sizes if (size[1] > size[0]) == upright), key=min, reverse=True)
+        # Among equally common shapes, that of the largest picture.
+        shape = mode(Fraction(*size).limit_denominator(16) or Fraction(*size) for size in alike)
+        height = max(height for _, height in alike)
+        return cls.within((float(shape * height), height), HIGHLIGHTS_PX, rate)
+
+
+def _usual_rate(rate: Fraction) -> int:
+    """The one at which every picture of such footage is shown about equally long."""
+    ratios = {usual: max(usual / rate, rate / usual) for usual in HIGHLIGHTS_RATES}
+    return min(ratios, key=lambda usual: abs(ratios[usual] / round(ratios[usual]) - 1))
 
 
 def thinned(rate: Fraction, most: float) -> Fraction:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import av
 import numpy as np
@@ -78,7 +78,7 @@ def _movie(path: Path) -> Iterator[OutputContainer]:
 
 
 def _video_encoder(movie: OutputContainer, canvas: Canvas, quality: dict[str, str]) -> av.VideoStream:
-    stream = cast(av.VideoStream, movie.add_stream("libx264", canvas.rate, options=quality))
+    stream = movie.add_stream("libx264", canvas.rate, options=quality)
     encoder = stream.codec_context
     encoder.width, encoder.height, encoder.pix_fmt = canvas.width, canvas.height, "yuv420p"
     encoder.colorspace, encoder.color_range = Colorspace.ITU709, ColorRange.MPEG

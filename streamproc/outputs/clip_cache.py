@@ -1,6 +1,7 @@
 """The library's folder of clips made on demand. It keeps those played last, within a bound."""
 
 import os
+import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,15 +14,17 @@ from streamproc.errors import LibraryError, StreamprocError
 from streamproc.settings import export as settings
 
 FOLDER_NAME = "clips"
+# The library may share its folder with the user's files, so only these names are ever removed.
+_OUR_NAMES = re.compile(r"[0-9a-f]{32}_[\d._]+(mp4|\w+\.partial)")
 _admitted = BoundedSemaphore(settings.CLIPS_AT_ONCE + settings.CLIPS_WAITING)
 _working = BoundedSemaphore(settings.CLIPS_AT_ONCE)
 _turns: "WeakValueDictionary[Path, Lock]" = WeakValueDictionary()
 _turns_guard = Lock()
 
 
-def cached_clip(library: Path, name: str, write: Callable[[Path], object]) -> Path:
-    """The clip of this name. If there is none, `write` makes it once, however many threads ask."""
-    path = library / FOLDER_NAME / f"{name}.mp4"
+def cached_clip(library: Path, fingerprint: str, start: float, end: float, write: Callable[[Path], object]) -> Path:
+    """The clip of this content and range. If there is none, `write` makes it once, however many threads ask."""
+    path = library / FOLDER_NAME / f"{fingerprint[:32]}_{start:.3f}_{end:.3f}.mp4"
     if _mark_used(path):
         return path
     if not _admitted.acquire(blocking=False):
@@ -40,14 +43,25 @@ def cached_clip(library: Path, name: str, write: Callable[[Path], object]) -> Pa
     return path
 
 
+def clear(library: Path) -> int:
+    """Remove every clip, finished or not, and count them."""
+    clips = _ours(library / FOLDER_NAME)
+    for path in clips:
+        path.unlink(missing_ok=True)
+    return len(clips)
+
+
+def _ours(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("*") if _OUR_NAMES.fullmatch(path.name)]
+
+
 def _make(path: Path, write: Callable[[Path], object]) -> None:
     path.parent.mkdir(mode=0o700, exist_ok=True)
-    descriptor, name = mkstemp(".partial", dir=path.parent)
+    descriptor, name = mkstemp(".partial", f"{path.stem}_", dir=path.parent)
     os.close(descriptor)
     draft = Path(name)
     try:
         write(draft)
-        draft.chmod(0o600)
         _make_room(path.parent, draft.stat().st_size)
         draft.replace(path)
     finally:
@@ -64,13 +78,13 @@ def _mark_used(path: Path) -> bool:
 
 def _make_room(folder: Path, size: int) -> None:
     clips = []
-    for path in folder.iterdir():
+    for path in _ours(folder):
         # Another program may be tidying too.
         with suppress(FileNotFoundError):
             status = path.stat()
             if path.suffix == ".mp4":
                 clips.append((status.st_atime_ns, status.st_size, path))
-            elif path.suffix == ".partial" and time.time() - status.st_mtime > settings.ABANDONED_AFTER_S:
+            elif time.time() - status.st_mtime > settings.ABANDONED_AFTER_S:
                 path.unlink()
     for _, clip_size, path in sorted(clips, reverse=True):
         size += clip_size

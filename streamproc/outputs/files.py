@@ -13,6 +13,12 @@ from tempfile import TemporaryDirectory
 from streamproc.errors import StreamprocError
 
 
+class WriteError(StreamprocError):
+    def __init__(self, folder: Path, error: OSError) -> None:
+        super().__init__(f"Cannot write to {folder}: {error.strerror}. Choose another folder.")
+        self.strerror = error.strerror
+
+
 def file_stem(text: str) -> str:
     """Text as a part of a file's name that every file system accepts."""
     safe = re.sub(r'[\x00-\x20\x7f<>:"/\\|?*\ud800-\udfff]+', "_", text)
@@ -43,7 +49,7 @@ def drafts_in(folder: Path) -> Iterator[Path]:
         with TemporaryDirectory(prefix=".streamproc-", dir=folder, ignore_cleanup_errors=True) as drafts:
             yield Path(drafts)
     except OSError as error:
-        raise StreamprocError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from None
+        raise WriteError(folder, error) from None
 
 
 def publish(draft: Path, folder: Path, stem: str, suffix: str) -> Path:

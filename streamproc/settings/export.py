@@ -4,6 +4,8 @@
 
 MAX_HIGHLIGHTS_S = 3600
 MAX_PADDING_S = 600
+MAX_COMPANION_BYTES = 50_000_000
+"""A larger file in the place of subtitles or a sidecar is not read: it cannot be ours."""
 SIDE_PX = 64, 4096
 """The least and greatest side of an exported video. Few players decode H.264 beyond the second."""
 

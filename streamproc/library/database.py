@@ -9,7 +9,7 @@ from typing import Any
 
 from streamproc import settings
 from streamproc.errors import LibraryError
-from streamproc.library import formats
+from streamproc.library import formats, merging
 
 DATABASE_NAME = "library.db"
 FRAMES_NAME = "frames"
@@ -25,6 +25,10 @@ class Database:
         self.execute = connection.execute
         self.executemany = connection.executemany
         self._connection = connection
+
+    @property
+    def is_writable(self) -> bool:
+        return os.access(self.folder, os.W_OK)
 
     def value(self, query: str, parameters: Iterable[object] = ()) -> Any:
         """The first column of the first row, or None."""
@@ -42,6 +46,15 @@ class Database:
         self.execute("BEGIN IMMEDIATE")
         with self._connection:
             yield
+            merging.catch_up(self._connection)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """A transaction that sees the library as of its start, and keeps nobody out."""
+        self.execute("BEGIN")
+        with self._connection:
+            self.value("SELECT 1 FROM state")  # The first read fixes what it sees.
+            yield
 
     def frame_path(self, track_id: int) -> Path:
         return self.frames / f"{track_id}.jpg"
@@ -50,12 +63,17 @@ class Database:
         """Whole or not at all. Call it within `writing`, which keeps the temporary name to one program."""
         partial = self.frames / "partial"
         try:
-            with open(partial, "wb", opener=for_owner) as file:
-                file.write(jpeg)
+            write_private(partial, jpeg)
             partial.replace(self.frame_path(track_id))
         except OSError:
             partial.unlink(missing_ok=True)
             raise
+
+    def copy_to(self, file: Path) -> None:
+        """The database, as this connection sees it."""
+        file.touch(mode=0o600, exist_ok=False)
+        with closing(sqlite3.connect(file)) as copy:
+            self._connection.backup(copy)
 
     def discard_model(self) -> None:
         self.model_path.unlink(missing_ok=True)
@@ -80,7 +98,7 @@ class Database:
         if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
             raise LibraryError(
                 "Erased, but another program is reading the library, so traces remain in its log. "
-                "They go when that program closes the library."
+                "They go when every program has closed the library."
             )
 
 
@@ -105,6 +123,12 @@ def open_library(folder: Path, create: bool = False) -> Iterator[Database]:
             f"The library in {folder} cannot be used: {cause}. It needs a folder of yours on a local disk "
             "with room; choose another with --data, or restore it from a backup if it is damaged."
         ) from None
+
+
+def require_library(folder: Path) -> None:
+    """For what must not succeed on an empty one, as under a mistyped `--data`."""
+    if not (folder / DATABASE_NAME).exists():
+        raise LibraryError(f"There is no library in {folder}. Name its folder with --data.")
 
 
 def _make_folder(folder: Path) -> None:
@@ -163,3 +187,8 @@ def _set_up(database: Database) -> None:
 
 def for_owner(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
+
+
+def write_private(path: Path, content: bytes) -> None:
+    with open(path, "wb", opener=for_owner) as file:
+        file.write(content)

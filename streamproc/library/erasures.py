@@ -1,70 +1,29 @@
-"""Forgetting a person, in a way that outlives re-indexing."""
+"""What remains of a forgotten person, so that forgetting outlives re-indexing: hashes, and where not to look."""
 
 import hashlib
-import json
-import sqlite3
-from collections import defaultdict
+from collections.abc import Iterable
 
-from streamproc import settings
-from streamproc.errors import LibraryError
-from streamproc.library import crops, people, reference, tracks
+import numpy as np
+
+from streamproc.library import people, tracks
+from streamproc.library.company import Place
 from streamproc.library.database import Database
-from streamproc.library.naming import Namer, decisions
 from streamproc.names import name_key
-from streamproc.recognition.direct import DirectRecogniser
-from streamproc.types import ForgetReport
-from streamproc.vision.redaction import Erasure, redacted
-
-_LISTED = "(SELECT value FROM json_each(?))"
+from streamproc.vision.redaction import Erasure
 
 
-def preview(db: Database, person: int) -> ForgetReport:
-    return _report(db, person, _their_tracks(db, person))
-
-
-def _report(db: Database, person: int, theirs: list[int]) -> ForgetReport:
-    name = people.name_of(db, person)
-    named = db.value("SELECT count(*) FROM tracks WHERE person_id = ? AND status = 'named'", [person])
-    sources = db.value(f"SELECT count(DISTINCT source_id) FROM tracks WHERE id IN {_LISTED}", [json.dumps(theirs)])
-    crop_count = db.value(f"SELECT count(*) FROM crops WHERE track_id IN {_LISTED}", [json.dumps(theirs)])
-    samples = people.sample_counts(db)[name]
-    return ForgetReport(name, samples, named, len(theirs) - named, sources, samples + crop_count + len(theirs))
-
-
-def forget(db: Database, name: str) -> ForgetReport:
-    with db.writing():
-        person = people.person_id(db, name)
-        theirs = _their_tracks(db, person)
-        report, forgotten = _report(db, person, theirs), db.insert("forgotten", id=None)
-        for mark in _marks(db, name):
-            db.insert("forgotten_marks", hash=mark, forgotten_id=forgotten)
-        faces = [crop for owner, _, crop in crops.samples(db) if owner == person]
-        faces += [crop for track in theirs[: settings.DESCRIBING_BATCH] for crop in crops.of_track(db, track)]
-        reference.erase_likely(db, name, faces)
-        by_source = defaultdict(list)
-        for track, source, fingerprint, start, end, path in db.execute(
-            f"""SELECT tracks.id, source_id, fingerprint, start, end, path
-            FROM tracks JOIN sources ON sources.id = source_id WHERE tracks.id IN {_LISTED}""",
-            [json.dumps(theirs)],
-        ).fetchall():
-            db.insert("erasures", forgotten_id=forgotten, fingerprint=fingerprint, start=start, end=end, path=path)
-            tracks.remove(db, [track])
-            # Before the commit: after it, a crash would leave no way to ask again.
-            db.frame_path(track).unlink(missing_ok=True)
-            by_source[source].append(Erasure(start, end, tracks.unpack_path(path)))
-        for source, erased in by_source.items():
-            _blank_out(db, source, erased)
-        people.remove_person(db, person)
-        db.discard_model()
-        Namer(db).name()
-    try:
-        db.purge()
-    except sqlite3.OperationalError as error:
-        raise LibraryError(
-            f"{report.name} is erased and overwritten, but the database could not be rewritten as well ({error}), "
-            "so stray bytes may remain in it. It needs as much free space as it takes."
-        ) from None
-    return report
+def remember(db: Database, name: str, photo: str | None, places: Iterable[Place]) -> None:
+    """`name` is of someone still enrolled, or empty; `photo` is a fingerprint."""
+    forgotten = db.insert("forgotten", id=None)
+    marks = (_marks(db, name) if name else set()) | _marks_of_files(db, [photo] if photo else [])
+    db.executemany("INSERT INTO forgotten_marks VALUES (?, ?)", [(mark, forgotten) for mark in marks])
+    db.executemany(
+        "INSERT INTO erasures SELECT ?, fingerprint, ?, ?, ? FROM sources WHERE id = ?",
+        [
+            (forgotten, start, end, np.array([(time, *box) for time, box in path], "<f8").tobytes(), source)
+            for source, (start, end, path) in places
+        ],
+    )
 
 
 def is_forgotten(db: Database, name: str) -> bool:
@@ -90,32 +49,21 @@ def in_content(db: Database, fingerprint: str, since: float = 0.0) -> list[Erasu
     return [Erasure(start, end, tracks.unpack_path(path)) for start, end, path in rows]
 
 
-def _their_tracks(db: Database, person: int) -> list[int]:
-    """Those with their name, and those that the best recogniser, in use or not, would give it or nearly."""
-    named = dict(db.execute("SELECT id, person_id FROM tracks WHERE status = 'named'"))
-    samples = crops.of_people(db)
-    best = decisions(db, samples and DirectRecogniser(samples), "sface", tracks.all_ids(db))
-    likely = {
-        track
-        for track, (status, nearest, score, threshold) in best
-        if nearest == person
-        and (status == "named" or (track not in named and score >= threshold - settings.LIKELY_WITHIN))
-    }
-    return sorted(likely | {track for track, owner in named.items() if owner == person})
-
-
-def _blank_out(db: Database, source: int, erased: list[Erasure]) -> None:
-    """Remove the face from the pictures of those who were there at the same time."""
-    pad = settings.REDACTION_PAD_S
-    for other in {track for one in erased for track in tracks.during(db, source, one.start - pad, one.end + pad)}:
-        tracks.replace_pictures(db, other, redacted(tracks.load(db, other), erased))
+def files_of(db: Database, name: str) -> list[people.Enrolment]:
+    """The photos and clips from which a person was learned, as against the samples that were copied from tracks."""
+    theirs = (enrolment for enrolment in people.enrolments(db) if name_key(enrolment.name) == name_key(name))
+    return [enrolment for enrolment in theirs if not enrolment.fingerprint.startswith("correction:")]
 
 
 def _marks(db: Database, name: str) -> set[bytes]:
     """An enrolled person's name; that of their folder, which a rename leaves; and their set of files."""
-    theirs = [enrolment for enrolment in people.enrolments(db) if name_key(enrolment.name) == name_key(name)]
-    files = "\n".join(["files", *sorted(enrolment.fingerprint for enrolment in theirs)])
-    return {_hash(db, text) for text in (name_key(name), files, *(e.folder_key for e in theirs if e.folder_key))}
+    theirs = files_of(db, name)
+    keys = {name_key(name), *(enrolment.folder_key for enrolment in theirs if enrolment.folder_key)}
+    return {_hash(db, key) for key in keys} | _marks_of_files(db, [e.fingerprint for e in theirs])
+
+
+def _marks_of_files(db: Database, fingerprints: list[str]) -> set[bytes]:
+    return {_hash(db, "\n".join(["files", *sorted(fingerprints)]))} if fingerprints else set()
 
 
 def _hash(db: Database, text: str) -> bytes:

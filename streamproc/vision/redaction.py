@@ -20,6 +20,11 @@ class Erasure(NamedTuple):
     end: float
     path: list[Waypoint]
 
+    @classmethod
+    def of(cls, crop: Crop) -> "Erasure":
+        """For a face that was seen in one frame."""
+        return cls(crop.time, crop.time, [Waypoint(crop.time, crop.face.box)])
+
 
 def is_erased(track: Track, erasures: Sequence[Erasure]) -> bool:
     """Whether most of the track's crops show an erased face."""
@@ -61,9 +66,10 @@ def _boxes(erasures: Sequence[Erasure], time: float) -> list[Box]:
 
 def _heads(erasures: Sequence[Erasure], time: float) -> list[Box]:
     """A face may still show just before and after its track, ever further from where it was seen."""
-    apart = ((erasure, max(erasure.start - time, time - erasure.end, 0)) for erasure in erasures)
+    apart = ((box_at(path, time), max(start - time, time - end, 0)) for start, end, path in erasures)
     return [
-        box_at(erasure.path, time).square(settings.REDACTED_FACES + settings.REDACTED_FACES_PER_S * seconds)
-        for erasure, seconds in apart
+        # A long path's boxes are merged, and may be far from square.
+        box.square(settings.REDACTED_FACES + settings.REDACTED_FACES_PER_S * seconds).union(box)
+        for box, seconds in apart
         if seconds <= settings.REDACTION_PAD_S
     ]

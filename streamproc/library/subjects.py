@@ -1,0 +1,140 @@
+"""Which tracks are those of someone who is to be forgotten, and which only look so."""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from streamproc import settings
+from streamproc.library import corrections, crops, group_faces, groups, people, track_faces, tracks
+from streamproc.library.database import Database
+from streamproc.library.groups import LISTED
+from streamproc.library.naming import decisions
+from streamproc.recognition.decision import Decision
+from streamproc.recognition.direct import DirectRecogniser, scores
+from streamproc.recognition.evidence import Evidence
+from streamproc.recognition.features import evidence
+from streamproc.settings import forgetting
+from streamproc.vision.crop import Crop, best_spread
+
+
+class Request(NamedTuple):
+    """A name, a group, or the face in a photo with the photo's fingerprint."""
+
+    name: str | None = None
+    group: int | None = None
+    faces: Sequence[Crop] = ()
+    fingerprint: str | None = None
+
+
+class Subject(NamedTuple):
+    person: int | None
+    faces: list[Crop]
+    """Their samples or their photo, and the best crops of their tracks."""
+    certain: set[int]
+    likely: set[int]
+    similar_people: list[int]
+    similar_groups: list[int]
+
+    @property
+    def tracks(self) -> list[int]:
+        return sorted(self.certain | self.likely)
+
+
+def find(db: Database, request: Request) -> Subject:
+    """Raises `UnknownPersonError`. Faces are compared by `direct` on `sface`, the best recogniser, in use or not."""
+    if request.name is not None:
+        return _enrolled(db, people.person_id(db, request.name))
+    if request.group is not None:
+        return _unknown(db, [], groups.resolve(db, request.group))
+    alike = _enrolled_like(db, request.faces, settings.SAME_PERSON_SIMILARITY)
+    return _enrolled(db, alike[0]) if len(alike) == 1 else _unknown(db, list(request.faces), None)
+
+
+def recognised(known: Sequence[Crop], faces: Evidence) -> dict[int, Decision]:
+    """The owners of `faces` who would be named as the person of whom `known` are the samples, the likeliest first."""
+    decided = DirectRecogniser(_as_one(known)).decide(faces).items()
+    return dict(sorted(((owner, d) for owner, d in decided if d.status == "named"), key=lambda pair: -pair[1].score))
+
+
+def _enrolled(db: Database, person: int) -> Subject:
+    """Their tracks, and those that would get their name or nearly, unless more is known of them than a score."""
+    named = dict(db.execute("SELECT id, person_id FROM tracks WHERE status = 'named'"))
+    certain = {track for track, owner in named.items() if owner == person}
+    samples = crops.of_people(db)
+    near = {
+        track: d
+        for track, d in decisions(db, samples and DirectRecogniser(samples), "sface", tracks.all_ids(db))
+        if d.person == person
+        and track not in certain
+        and (d.status == "named" or (track not in named and d.score >= d.threshold - settings.LIKELY_WITHIN))
+    }
+    group_of = dict(db.execute(f"SELECT id, group_id FROM tracks WHERE id IN {LISTED}", [json.dumps(list(near))]))
+    said = corrections.verdicts(db, near)
+    others = {track for track, verdict in said.items() if verdict.person or verdict.group}
+    others |= {track for track, barred in corrections.ruled_out(db, near, said).items() if person in barred}
+    # A sister scores as a poor view of the person does, but she is seen beside them.
+    beside = {group for group in set(group_of.values()) if group and groups.seen_with(db, group, person)}
+    others |= {track for track, d in near.items() if d.status != "named" and group_of[track] in beside}
+    likely = near.keys() - others
+    faces = [crop for _, crop in crops.load(db, "enrolment_id", _THEIR_SAMPLES, person)]
+    similar = sorted({group_of[track] for track in others & near.keys()} - {None})
+    return Subject(person, faces + _best_crops(db, certain | likely), certain, likely, [], similar)
+
+
+_THEIR_SAMPLES = "enrolment_id IN (SELECT id FROM enrolments WHERE person_id = ?)"
+
+
+def _unknown(db: Database, photo: list[Crop], given: int | None) -> Subject:
+    """A track with a name is never taken. A group is taken whole or not at all: its faces together say more."""
+    everyone, theirs = _faces_by_group(db), [given] if given else []
+    similar: dict[int, Decision] = {}
+
+    def take(known: list[Crop], least: float) -> None:
+        for group, decision in recognised(known, everyone).items() if everyone and known else ():
+            similar[group] = decision
+            if decision.score >= least and not any(group == one or _are_two(db, group, one) for one in theirs):
+                theirs.append(group)
+
+    def members() -> set[int]:
+        return {track for group in theirs for track in groups.members(db, group)}
+
+    take(photo, forgetting.PHOTO_SIMILARITY)
+    take(_best_crops(db, members()), forgetting.FOOTAGE_SIMILARITY)
+    certain = set(groups.members(db, given)) if given else set()
+    faces = photo + _best_crops(db, members())
+    alike = _enrolled_like(db, faces, settings.REFERENCE_OVERLAP_SIMILARITY)
+    return Subject(None, faces, certain, members() - certain, alike, [g for g in similar if g not in theirs])
+
+
+def _are_two(db: Database, group: int, other: int) -> bool:
+    corrected = group_faces.is_corrected(db, group) and group_faces.is_corrected(db, other)
+    return corrected or groups.seen_together(db, group, other)
+
+
+def _faces_by_group(db: Database) -> Evidence | None:
+    rows = db.execute(
+        """SELECT group_id, vector, yaw, quality, clarity, crops FROM tracks JOIN track_faces ON track_id = id
+        WHERE group_id IS NOT NULL AND vector IS NOT NULL ORDER BY group_id"""
+    ).fetchall()
+    if not rows:
+        return None
+    faces = track_faces.pooled(rows)
+    return Evidence(faces.owners, faces.descriptors * faces.clarities[:, None], faces.yaws, faces.qualities)
+
+
+def _as_one(faces: Sequence[Crop]) -> Evidence:
+    return evidence("sface", ((0, face) for face in faces))
+
+
+def _enrolled_like(db: Database, faces: Sequence[Crop], least: float) -> list[int]:
+    if not (samples := crops.of_people(db)):
+        return []
+    (row,) = scores(_as_one(faces).pooled().descriptors, samples)
+    return [int(person) for person in samples.pooled().owners[row >= least]]
+
+
+def _best_crops(db: Database, ids: Collection[int]) -> list[Crop]:
+    query = f"SELECT id FROM tracks WHERE id IN {LISTED} ORDER BY key_quality DESC LIMIT ?"
+    best = db.execute(query, [json.dumps(list(ids)), forgetting.KNOWN_FACES]).fetchall()
+    found = [crop for (track,) in best for crop in crops.of_track(db, track)]
+    return best_spread(found, forgetting.KNOWN_FACES) if found else []

@@ -1,0 +1,15 @@
+"""Forgetting by group or by photo, and finding a face that has no track. Scores are cosines, as in `settings`."""
+
+# Set on CFP's people 1 to 125 and the hard scenes of seed 102: `python3 dev.py bench forgetting`.
+PHOTO_SIMILARITY = 0.45
+"""A group is erased from this score against the photo, if that would also name it. Strangers' groups reach 0.42."""
+FOOTAGE_SIMILARITY = 0.6
+"""A further group is erased from this score against their footage. Under one camera, strangers reach 0.54."""
+KNOWN_FACES = 24
+"""The crops of their tracks, the best and most varied, by which their other faces are known."""
+SEARCHED_TRACKS = 300
+"""Other people's tracks in whose pictures the detector looks, unless asked for all: under a minute of one core."""
+SEARCH_BATCH = 10
+"""Tracks to a job, which bounds the pictures held in memory."""
+LISTED = 5
+"""Files, groups or backups named on one line of a receipt. Its JSON has them all."""

@@ -12,7 +12,7 @@ from streamproc.library.database import Database
 class Roster(NamedTuple):
     names: dict[int, str]
     """By the people's ids."""
-    forgettings: tuple[int, ...]
+    forgettings: int
     """Changes whenever someone is forgotten, enrolled or not."""
 
 
@@ -22,8 +22,7 @@ class LastSeen(NamedTuple):
 
 
 def read(db: Database) -> Roster:
-    forgettings = db.execute("SELECT count(*), (SELECT count(*) FROM erasures) FROM forgotten").fetchone()
-    return Roster(dict(db.execute("SELECT id, name FROM people")), forgettings)
+    return Roster(dict(db.execute("SELECT id, name FROM people")), db.value("SELECT count(*) FROM forgotten"))
 
 
 def last_seen(db: Database) -> list[tuple[int, LastSeen]]:

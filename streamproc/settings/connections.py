@@ -5,8 +5,8 @@
 WAITING_EVENTS = 1000
 """In memory, for each notifier, while its broker or the library is away. Then the oldest are dropped and counted."""
 MAX_COOLDOWN_S = 86_400
-FOLLOWED_VISITS = 20_000
-"""Open visits whose later events a filter lets through. The bound matters only if `ended` events are lost."""
+OPEN_VISITS = 20_000
+"""That a filter keeps in mind. The bound matters only if `ended` events are lost."""
 REPEATED_NOTICE_S = 600.0
 """The same trouble is logged no more often."""
 FAREWELL_S, CLOSING_S = 1.5, 3.0

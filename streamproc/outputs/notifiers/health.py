@@ -1,12 +1,12 @@
 """How a notifier is doing, told to Prometheus and to the log. Nothing here holds an address, a secret or a name."""
 
-import logging
 import socket
 import ssl
 import time
 
 from prometheus_client import Counter, Gauge
 
+from streamproc.notices import log
 from streamproc.settings import connections as settings
 
 _OUTCOMES = Counter(
@@ -32,7 +32,7 @@ class Health:
         self._up.set(1)
         if self._owes_good_news:
             self._owes_good_news = False
-            logging.getLogger("streamproc").info("%s works again.", self._key)
+            log.info("%s works again.", self._key)
 
     def failed(self, problem: str) -> None:
         self._up.set(0)
@@ -50,7 +50,7 @@ class Health:
         if text in self._told and now - self._told[text] < settings.REPEATED_NOTICE_S:
             return False
         self._told[text] = now
-        logging.getLogger("streamproc").warning("%s: %s", self._key, text)
+        log.warning("%s: %s", self._key, text)
         return True
 
 

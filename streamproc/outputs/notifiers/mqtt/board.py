@@ -15,6 +15,7 @@ from streamproc.outputs.notifiers.mqtt.presence import Presence
 from streamproc.outputs.notifiers.mqtt.topics import Topics
 from streamproc.outputs.notifiers.selection import Selection
 from streamproc.settings import connections as settings
+from streamproc.wording import counted
 
 
 class Board:
@@ -66,7 +67,7 @@ class Board:
         return self._messages
 
     def _describe(self) -> dict[str, bytes]:
-        entities = {}
+        entities: dict[str, bytes] = {}
         for camera in self._presence.online:
             entities |= camera_entities(self._topics, camera, self._with_pictures)
         for name in self._presence.names.values():
@@ -84,11 +85,12 @@ class Board:
 
 
 def as_json(**fields: object) -> bytes:
-    return json.dumps(fields, ensure_ascii=False).encode()
+    # A file's name in a camera's problem need not be UTF-8.
+    return json.dumps(fields, ensure_ascii=False).encode(errors="backslashreplace")
 
 
 def _present(names: list[str], strangers: int) -> bytes:
-    others = [f"{strangers} stranger{'s' * (strangers > 1)}"] if strangers else []
+    others = [counted(strangers, "stranger")] if strangers else []
     return as_json(people=names, strangers=strangers, summary=", ".join(names + others) or "nobody")
 
 

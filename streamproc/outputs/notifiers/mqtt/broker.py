@@ -79,7 +79,7 @@ class Broker:
     def _on_message(self, _client: Client, _data: object, message: MQTTMessage) -> None:
         self._heard = time.monotonic()
         if message.retain:
-            self.retained.setdefault(message.topic, message.payload)
+            self.retained.setdefault(message.topic, bytes(message.payload))
         else:
             self.echoed.add(message.topic)
 
@@ -90,7 +90,7 @@ class Broker:
 
 @contextmanager
 def connected(mqtt: Mqtt, client_id: str, status_topic: str | None = None) -> Iterator[Broker]:
-    """Raises `BrokerError`. If the connection ends in any other way than by the block's end, the status is `offline`."""
+    """Raises `BrokerError`. Unless the block runs to its end, the broker sets the status to `offline`."""
     for password in mqtt.broker.passwords or [None]:
         client = _opened(mqtt, client_id, password, status_topic)
         try:
@@ -103,6 +103,8 @@ def connected(mqtt: Mqtt, client_id: str, status_topic: str | None = None) -> It
         finally:
             if socket := client.socket():
                 socket.close()
+            # Paho closes its other sockets when it is freed, which these would put off.
+            client.on_connect = client.on_message = client.on_publish = None
     raise BrokerError(f"the broker refuses us ({refusal}). Check `user` and `password`.")
 
 

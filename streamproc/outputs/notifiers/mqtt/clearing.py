@@ -26,7 +26,7 @@ def clear_retained(mqtt: Mqtt, enrolled: set[str]) -> int:
         theirs = [
             topic
             for topic, payload in broker.retained.items()
-            if topic.endswith("/picture") or not enrolled.issuperset(_names_in(payload))
+            if topics.is_picture(topic) or not enrolled.issuperset(_names_in(payload))
         ]
         for topic in theirs:
             broker.retain(topic, b"")

@@ -53,7 +53,7 @@ class Presence:
         earlier = self._visits.pop(event.visit, None)
         # A name that the library no longer has was changed during the visit.
         person = self._ids.get(name_key(event.person), earlier.person if earlier else None) if event.person else None
-        if person is not None or event.status == "stranger":
+        if person is not None or event.kind == "stranger":
             seen = LastSeen(event.time if event.end is None else event.end, event.camera)
             self._visits[event.visit] = _Visit(person, seen, time.monotonic() if event.kind == "ended" else None)
 

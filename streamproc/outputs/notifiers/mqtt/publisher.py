@@ -105,7 +105,7 @@ class Publisher:
     def _catch_up(self) -> None:
         """With the events, and with the library. If that cannot be read, what it last said holds."""
         news = [self._news.popleft() for _ in range(len(self._news))]
-        unsent = self._unsent + [(at, chosen) for at, event in news if (chosen := self._selection.admit(event))]
+        unsent = self._unsent + [(at, chosen) for at, event in news for chosen in self._selection.admit(event)]
         with suppress(LibraryError), open_library(self._library) as db:
             self._board.read(db)
             unsent = [(at, allowed) for at, event in unsent if (allowed := roster.screened(db, event))]

@@ -26,6 +26,9 @@ class Topics:
     def entity(self, component: str, object_id: str) -> str:
         return f"{self.discovery}/{component}/{self.node}/{object_id}/config"
 
+    def is_picture(self, topic: str) -> bool:
+        return topic.startswith(f"{self.root}/camera/") and topic.endswith("/picture")
+
     def filters(self) -> list[str]:
         """They match all that we retain, but `status`."""
         states = [f"{self.root}/camera/+/+", f"{self.root}/person/+"]

@@ -25,6 +25,7 @@ class Backlog:
         # The changes that the outbox lacks so far.
         self._added: dict[str, Event] = {}
         self._finished: set[str] = set()
+        self._being_stored: set[str] = set()
         self._changed, self._closing = threading.Event(), threading.Event()
         self.thread = threading.Thread(target=self._keep_stored, name="webhook outbox", daemon=True)
         self.thread.start()
@@ -39,14 +40,15 @@ class Backlog:
 
     def finish(self, id_: str) -> None:
         with self._lock:
-            self._added.pop(id_, None)
-            self._finished.add(id_)
+            if self._added.pop(id_, None) is None or id_ in self._being_stored:
+                self._finished.add(id_)
         self._changed.set()
 
     def waiting(self) -> list[str]:
         """The ids, the oldest first."""
         # Memory before the library, here and in `load`: a change leaves the first only once it is in the second.
-        added, finished = self._unstored()
+        with self._lock:
+            added, finished = list(self._added), self._finished.copy()
         stored: list[str] = []
         with suppress(LibraryError), open_library(self._library) as db:
             stored = outbox.waiting(db, self._receiver)
@@ -67,10 +69,6 @@ class Backlog:
         self._closing.set()
         self._changed.set()
 
-    def _unstored(self) -> tuple[dict[str, Event], set[str]]:
-        with self._lock:
-            return self._added.copy(), self._finished.copy()
-
     def _keep_stored(self) -> None:
         while True:
             self._changed.clear()
@@ -86,17 +84,23 @@ class Backlog:
     def _store(self) -> bool:
         try:
             with open_library(self._library, create=True) as db, db.writing():
-                added, finished = self._unstored()
+                with self._lock:
+                    added, finished = self._added.copy(), self._finished.copy()
+                    self._being_stored = set(added)
                 for id_, event in added.items():
                     if allowed := roster.screened(db, event):
                         outbox.add(db, self._receiver, delivery_of(id_, allowed), allowed)
                 outbox.remove(db, finished)
                 trimmed = outbox.trim(db, self._receiver)
         except LibraryError as error:
+            with self._lock:
+                self._finished -= self._being_stored
+                self._being_stored = set()
             self._health.warn(f"events are sent, but those that wait would not survive a restart. {error}")
             return False
         with self._lock:
             self._added = {id_: event for id_, event in self._added.items() if id_ not in added}
             self._finished -= finished
+            self._being_stored = set()
         self._health.dropped(trimmed, "the outbox is over its limit of age or size")
         return True

@@ -67,7 +67,7 @@ class _Sender:
         self.thread.start()
 
     def notify(self, event: Event) -> None:
-        if not self._is_gone and (admitted := self._selection.admit(event)):
+        for admitted in () if self._is_gone else self._selection.admit(event):
             self.backlog.add(admitted)
             self._news.set()
 
@@ -98,8 +98,8 @@ class _Sender:
         waiting = self.backlog.waiting()
         self._health.waiting.set(len(waiting))
         self._refused = {id_: self._refused[id_] for id_ in waiting if id_ in self._refused}
-        if not waiting:
-            self._away = _Retry()
+        if len(self._refused) == len(waiting):
+            self._away = _Retry()  # The delivery that found the receiver away has been dropped.
         for id_ in waiting:
             if self._is_abandoned or self._away.due > time.monotonic():
                 return

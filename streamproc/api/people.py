@@ -33,12 +33,12 @@ class People(Base):
         """The unknown people, the most seen first. `hidden` and `unclear` add those groups too."""
         self._switch_if_asked()
         self.update_groups()
-        with open_library(self.folder) as db, stored_groups.snapshot(db):
+        with open_library(self.folder) as db, db.reading():
             return stored_groups.listed(db, hidden, unclear, *_page(limit, offset))
 
     def group(self, group: int) -> Group:
         """The group with this id, or the one that it has become a part of. Raises `UnknownPersonError`."""
-        with open_library(self.folder) as db, stored_groups.snapshot(db):
+        with open_library(self.folder) as db, db.reading():
             return stored_groups.described(db, stored_groups.resolve(db, group))
 
     def appearances_of(self, group: int) -> list[Appearance]:

@@ -72,6 +72,14 @@ def of_people(db: Database, person: int | None = None) -> Evidence | None:
     )
 
 
+def filmed(db: Database) -> tuple[bool, ...]:
+    """For each row of `of_people`, whether it was copied from the library's video."""
+    rows = db.execute(
+        f"SELECT filmed FROM {_DESCRIBED} JOIN enrolments ON enrolments.id = enrolment_id ORDER BY person_id, crops.id"
+    )
+    return tuple(bool(flag) for (flag,) in rows)
+
+
 def of_reference(db: Database) -> Evidence | None:
     """The reference set, grouped by the reference person's id."""
     return _evidence(

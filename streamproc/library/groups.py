@@ -1,8 +1,7 @@
 """The groups of unknown people, as they are stored. `grouping` makes them."""
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from streamproc.errors import UnknownPersonError
@@ -23,16 +22,6 @@ _AT_ONCE = f"""tracks AS one CROSS JOIN tracks AS other INDEXED BY tracks_by_sou
         AND one.end
     AND (min(one.end, other.end) - max(one.start, other.start) > {settings.TOGETHER_S}
         OR (one.start = other.start AND one.end = other.end))"""
-
-
-@contextmanager
-def snapshot(db: Database) -> Iterator[None]:
-    """For reading groups in several queries, while a camera changes them."""
-    db.execute("BEGIN")
-    try:
-        yield
-    finally:
-        db.execute("ROLLBACK")
 
 
 def heir(db: Database, group: int) -> int | None:

@@ -9,7 +9,7 @@ from streamproc.library.database import Database
 from streamproc.recognition import direct
 from streamproc.recognition.evidence import Evidence
 from streamproc.recognition.gallery import Gallery
-from streamproc.recognition.rejections import crops_of
+from streamproc.recognition.subsets import crops_of
 from streamproc.settings import grouping
 
 

@@ -46,13 +46,14 @@ def teach(db: Database, change: int, person: int, track_ids: Sequence[int], most
 def copy(db: Database, change: int | None, person: int, track: int, places: Sequence[int] = ()) -> None:
     """Enrol the crops at these places in the track; by default, its best."""
     found = db.execute(
-        """SELECT max(corrections.id), origins.time + tracks.start, coalesce(files.path, cameras.name)
+        """SELECT max(corrections.id), origins.time + tracks.start, tracks.end > tracks.start,
+            coalesce(files.path, cameras.name)
         FROM corrected_tracks JOIN corrections ON corrections.id = correction_id JOIN tracks ON tracks.id = track_id
         JOIN origins USING (source_id) LEFT JOIN files USING (source_id) LEFT JOIN cameras USING (source_id)
         WHERE track_id = ? AND kind = 'is' AND corrections.person_id = ?""",
         [track, person],
     )
-    correction, date, path = found.fetchone()
+    correction, date, filmed, path = found.fetchone()
     if correction is None or db.value("SELECT 1 FROM enrolments WHERE correction_id = ?", [correction]):
         return
     enrolment = db.insert(
@@ -63,6 +64,7 @@ def copy(db: Database, change: int | None, person: int, track: int, places: Sequ
         change_id=change,
         correction_id=correction,
         year=local(date).year,
+        filmed=filmed,
     )
     alone = company.alone(db, track)
     crops.add(db, "enrolment_id", enrolment, [c for i, c in enumerate(alone.crops) if i in places] or [alone.best])

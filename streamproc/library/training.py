@@ -33,7 +33,9 @@ def load_gallery(db: Database, without: frozenset[int] = frozenset()) -> Gallery
         enrolled = "" if choice.method == "rb" else f"{samples_revision} {sorted(without)}"
         key = f"{settings.TRAINING_VERSION} {choice} {reference_revision} {enrolled}"
         model = _stored(db, key) or _trained(db, key, samples)
-    return Gallery(choice, model, samples, _rejected(db, choice.features))
+    # The other recognisers' scores are not on SFace's scale.
+    filmed = crops.filmed(db) if choice.features == "sface" and choice.method != "ensemble" and not without else ()
+    return Gallery(choice, model, samples, _rejected(db, choice.features), filmed)
 
 
 def load_for_most(db: Database) -> tuple[Gallery, list[str]]:

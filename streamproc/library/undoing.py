@@ -59,6 +59,9 @@ def _restore(db: Database, change: Change, person: int, other_group: int, detail
                 db.execute(
                     f"UPDATE {table} SET person_id = ? WHERE person_id = ? AND id IN {LISTED}", [gone, person, moved]
                 )
+            # A sample that was withdrawn and restored since then has a new id.
+            theirs = "SELECT id FROM corrections WHERE person_id = ?1"
+            db.execute(f"UPDATE enrolments SET person_id = ?1 WHERE correction_id IN ({theirs})", [gone])
             db.execute("UPDATE people SET born = ? WHERE id = ?", [details["was"], person])
         case "born":
             db.execute("UPDATE people SET born = ? WHERE id = ?", [details["was"], person])

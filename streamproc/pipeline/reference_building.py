@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from streamproc import settings
 from streamproc.errors import TooLittleDataError
-from streamproc.library import erasures, groups, people, reference, reference_copies, state, training
+from streamproc.library import erasures, people, reference, reference_copies, state, training
 from streamproc.library.database import Database
 from streamproc.media.discovery import MediaFile
 from streamproc.pipeline.people_folder import offers_in
@@ -51,7 +51,7 @@ def build_reference(db: Database, pool: Pool, folder: Path) -> ReferenceReport:
 def build_from_library(db: Database) -> ReferenceReport:
     """Replaces the set with the unknown groups that resemble nobody enrolled. No track is renamed."""
     report = ReferenceReport()
-    with groups.snapshot(db):
+    with db.reading():
         copies = {group: reference_copies.best_of(db, group) for group in reference_copies.strangers(db)}
     with db.writing():
         reference_copies.replace(db, copies)

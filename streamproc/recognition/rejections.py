@@ -6,6 +6,7 @@ from streamproc.recognition import direct
 from streamproc.recognition.decision import Decision, decide_without_people
 from streamproc.recognition.evidence import Evidence
 from streamproc.recognition.recogniser import Recogniser
+from streamproc.recognition.subsets import crops_of
 from streamproc.settings import grouping as settings
 from streamproc.vision.face import Floats
 
@@ -39,9 +40,3 @@ class Wary:
                 elif decisions[track].status == "named":
                     decisions[track] = decisions[track]._replace(status="unclear")
         return decisions
-
-
-def crops_of(crops: Evidence, owners: list[int]) -> Evidence:
-    """The crops of these owners."""
-    theirs = np.isin(crops.owners, owners)
-    return Evidence._make(column[theirs] for column in crops)

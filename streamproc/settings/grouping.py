@@ -47,6 +47,8 @@ TYPICAL_SIMILARITY = 0.5
 """To the year's mean face. The most different face of a group is the likeliest to be someone else's."""
 REDUNDANT_SIMILARITY = 0.9
 """A crop this like a sample adds nothing."""
+FILMED_THRESHOLD_BY_CLARITY = (8.5, 11.0), (0.72, 0.52)
+"""For a name that rests on samples from the library's video, by the mean clarity of those and the track."""
 REJECTED_PER_PERSON = 200
 """How many of the latest rejected tracks are kept as examples of who someone is not."""
 DOUBTED_FROM, DISMISSED_FROM = 0.55, 0.7

@@ -27,6 +27,7 @@ ALTER TABLE tracks ADD COLUMN certainty REAL AS (
     WHEN status = 'unclear' AND person_id IS NOT NULL THEN max(threshold - score, 0) END
 );
 CREATE INDEX tracks_by_group ON tracks (group_id, key_quality) WHERE group_id IS NOT NULL;
+CREATE INDEX tracks_ungrouped ON tracks (id) WHERE group_id IS NULL AND status != 'named';
 CREATE INDEX tracks_by_certainty ON tracks (certainty) WHERE certainty IS NOT NULL;
 CREATE INDEX tracks_by_length ON tracks (source_id, end - start);
 
@@ -41,7 +42,6 @@ CREATE TABLE track_faces (
 );
 CREATE INDEX track_faces_missing ON track_faces (track_id) WHERE vector IS NULL;
 INSERT INTO track_faces (track_id) SELECT id FROM tracks;
-CREATE INDEX tracks_ungrouped ON tracks (id) WHERE group_id IS NULL AND status != 'named';
 
 -- The mean of a group's faces. It gets a new id at each change, so a program can read just the news.
 CREATE TABLE group_faces (
@@ -102,6 +102,7 @@ CREATE INDEX groups_apart_by_other ON groups_apart (other_id);
 ALTER TABLE enrolments ADD COLUMN change_id INTEGER REFERENCES changes ON DELETE SET NULL;
 ALTER TABLE enrolments ADD COLUMN correction_id INTEGER REFERENCES corrections ON DELETE SET NULL;
 ALTER TABLE enrolments ADD COLUMN year INTEGER;
+ALTER TABLE enrolments ADD COLUMN filmed INTEGER NOT NULL DEFAULT 0; -- from a video or a camera, not a photo
 CREATE INDEX enrolments_by_change ON enrolments (change_id);
 CREATE INDEX enrolments_by_correction ON enrolments (correction_id);
 

@@ -57,7 +57,6 @@ services:
         USER_ID: ${USER_ID:-1000}
     # Events hold names, and neither retention nor `forget` reaches Docker's logs.
     command: [sh, -c, "exec streamproc watch --metrics 0.0.0.0:9464 >/dev/null"]
-    depends_on: [redis, worker] # so that they stop after it, and its last appearances are named
     healthcheck:
       <<: *health
       test: [CMD, python, /opt/healthcheck.py, "9464"]
@@ -71,7 +70,7 @@ services:
       <<: *environment
       STREAMPROC_CONFIG: /etc/streamproc/reader.yaml
     volumes: [*config, *models]
-    depends_on: [redis, watch]
+    depends_on: [redis, watch, worker] # they stop after it, so its last appearances are recorded
     networks:
       default:
         aliases: [readers] # Prometheus scrapes whatever bears this name

@@ -50,7 +50,7 @@ groups:
   - name: streamproc-queue
     rules:
       - alert: StreamprocRedisUnreachable
-        expr: streamproc_redis_up == 0
+        expr: min by (instance) (streamproc_redis_up) == 0
         for: 2m
         labels: { severity: critical }
         annotations:
@@ -61,7 +61,7 @@ groups:
         for: 2m
         labels: { severity: critical }
         annotations:
-          summary: No worker is alive, so nobody is named or recorded.
+          summary: No worker is alive, so other readers cannot feed the library.
 
       - alert: StreamprocQueueLong
         expr: max(streamproc_queue_depth{queue="crops"}) > 50
@@ -70,12 +70,13 @@ groups:
         annotations:
           summary: Crops wait for the workers. Start more of them.
 
+      # The time counts from a face's first frame, however poor, so a few long ones are normal.
       - alert: StreamprocNamesSlow
-        expr: histogram_quantile(0.95, sum by (le) (rate(streamproc_time_to_name_seconds_bucket[10m]))) > 3
+        expr: histogram_quantile(0.5, sum by (le) (rate(streamproc_time_to_name_seconds_bucket[10m]))) > 5
         for: 15m
         labels: { severity: warning }
         annotations:
-          summary: One name in twenty takes over 3 s. Look for a long queue or a busy processor.
+          summary: Half of the names take over 5 s. Look for a long queue or a busy processor.
 
       - alert: StreamprocJobsFailing
         expr: sum by (queue, outcome) (increase(streamproc_jobs_total{outcome=~"failed|refused"}[15m])) > 0
@@ -103,7 +104,14 @@ groups:
         expr: sum by (what) (increase(streamproc_lost_total[15m])) > 0
         labels: { severity: critical }
         annotations:
-          summary: "Some {{ $labels.what }} waited too long and were dropped."
+          summary: "Data was dropped ({{ $labels.what }}): a backlog was full, or a message was malformed."
+
+      - alert: StreamprocNotifierDown
+        expr: streamproc_notifier_up == 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "Events do not reach {{ $labels.notifier }}. The log of watch says why."
 
       - alert: StreamprocDiskLow
         expr: streamproc_library_free_bytes < 2e9

@@ -72,7 +72,7 @@ tests:
   - name: a minute without Redis is no alert, and the workers are not blamed for a longer time
     interval: 1m
     input_series:
-      - { series: 'streamproc_redis_up{instance="a"}', values: 1 0 1 0x4 1x4 }
+      - { series: 'streamproc_redis_up{instance="a", role="reader"}', values: 1 0 1 0x4 1x4 }
       - { series: 'streamproc_workers{instance="a", queue="crops"}', values: 2 0 2 0x9 }
       - { series: 'streamproc_workers{instance="a", queue="scans"}', values: 0x12 }
     alert_rule_test:
@@ -87,7 +87,7 @@ tests:
         eval_time: 11m
         exp_alerts:
           - exp_labels: { severity: critical }
-            exp_annotations: { summary: "No worker is alive, so nobody is named or recorded." }
+            exp_annotations: { summary: "No worker is alive, so other readers cannot feed the library." }
 
   - name: only the queue of crops must stay short
     interval: 1m
@@ -102,10 +102,10 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations: { summary: Crops wait for the workers. Start more of them. }
 
-  - name: names are slow, but not when nobody comes or all come quickly
+  - name: names are slow, but not when nobody comes or only a few take long
     interval: 1m
     input_series:
-      - { series: 'streamproc_time_to_name_seconds_bucket{le="1.0"}', values: 0x20 0+5x20 100x40 }
+      - { series: 'streamproc_time_to_name_seconds_bucket{le="1.0"}', values: 0x20 0+4x20 80x40 }
       - { series: 'streamproc_time_to_name_seconds_bucket{le="10.0"}', values: 0x20 0+5x20 100+5x40 }
       - { series: 'streamproc_time_to_name_seconds_bucket{le="+Inf"}', values: 0x20 0+5x20 100+5x40 }
     alert_rule_test:
@@ -115,7 +115,7 @@ tests:
         eval_time: 70m
         exp_alerts:
           - exp_labels: { severity: warning }
-            exp_annotations: { summary: One name in twenty takes over 3 s. Look for a long queue or a busy processor. }
+            exp_annotations: { summary: Half of the names take over 5 s. Look for a long queue or a busy processor. }
 
   - name: one refused job or lost report is told of, for a while
     interval: 1m
@@ -134,9 +134,21 @@ tests:
         eval_time: 4m
         exp_alerts:
           - exp_labels: { what: reports, severity: critical }
-            exp_annotations: { summary: Some reports waited too long and were dropped. }
+            exp_annotations: { summary: "Data was dropped (reports): a backlog was full, or a message was malformed." }
       - { alertname: StreamprocJobsFailing, eval_time: 25m }
       - { alertname: StreamprocDataLost, eval_time: 25m }
+
+  - name: a receiver that stays away is told of, and one that restarts is not
+    interval: 1m
+    input_series:
+      - { series: 'streamproc_notifier_up{notifier="mqtt"}', values: 1 0x20 }
+      - { series: 'streamproc_notifier_up{notifier="webhooks.1"}', values: 1x14 0x6 }
+    alert_rule_test:
+      - alertname: StreamprocNotifierDown
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { notifier: mqtt, severity: warning }
+            exp_annotations: { summary: Events do not reach mqtt. The log of watch says why. }
 
   - name: only our own programs are told of, and not while they restart
     interval: 1m

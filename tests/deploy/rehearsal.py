@@ -11,7 +11,9 @@ from pathlib import Path
 import httpx
 import yaml
 
+from sample.clips import Visit, encode, frames
 from sample.model_copies import ROOT
+from sample.portraits import grace
 from tests.programs import free_port, is_listening, program, wait_for
 
 DEPLOY = ROOT / "deploy"
@@ -24,10 +26,13 @@ def copy_deploy(folder):
     return shutil.copytree(DEPLOY, folder / "deploy", ignore=shutil.ignore_patterns(*private))
 
 
-def play_file_for_cameras(config, video):
+def play_file_for_cameras(config):
+    """In which Grace comes and goes, again and again."""
+    pictures = frames([Visit(grace().head, 0, 2)], 4, rate=5, size=(480, 270))
+    video = encode(config.with_suffix(".mp4"), pictures, rate=5)
     content = yaml.safe_load(config.read_text())
     for camera in content["cameras"].values():
-        camera.update(url=str(video), loop=True)
+        camera.update(url=str(video), loop=True, visit_gap=0)
     config.write_text(yaml.safe_dump(content))
 
 
@@ -49,7 +54,7 @@ class Program:
 
     def _moved(self, text):
         anything = "|".join(map(re.escape, sorted(self._moves, key=len, reverse=True)))
-        return re.sub(anything, lambda match: str(self._moves[match[0]]), text)
+        return re.sub(rf"(?<!\w)({anything})", lambda match: str(self._moves[match[0]]), text)
 
     def execute(self, *command):
         """Another command in the same surroundings."""

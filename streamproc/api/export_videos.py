@@ -126,7 +126,7 @@ class Videos:
 
     def _plan(self, span: Span, frames: int, canvas: Canvas) -> _Plan:
         seekable = is_photo(span.path) or self._probes[span.path].seekable
-        return Cut(span.path, span.start, max(1, frames), seekable), canvas
+        return Cut(span.path, span.start, max(1, frames), seekable, span.recorded), canvas
 
     def _encode(
         self,

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from streamproc.api.base import Base, StrPath
-from streamproc.api.filters import in_period, source_matcher
+from streamproc.api.filters import source_matcher
 from streamproc.errors import MediaError, UsageError
 from streamproc.exports import ExportReport
 from streamproc.library import footage
 from streamproc.library.database import open_library
 from streamproc.library.footage import Footage
 from streamproc.media.discovery import absolute, is_media
-from streamproc.periods import When, period
+from streamproc.periods import When
 from streamproc.settings import export as settings
 from streamproc.types import Appearance
 
@@ -158,13 +158,12 @@ class Exporting(Base):
     ) -> "Companions":
         from streamproc.api.export_companions import Companions
 
-        first, last = period(since, until)
         found, indexed = self._find(None, source, None, None), self._indexed()
         # A period chooses files. Each is then described whole.
         if since is None and until is None:
             paths = set(indexed if source is None else filter(source_matcher(os.fspath(source)), indexed))
         else:
-            paths = {appearance.source for appearance in in_period(found, first, last)}
+            paths = {appearance.source for appearance in self._find(None, source, since, until)}
         return Companions(indexed, paths, found, None if out is None else absolute(out), update)
 
 

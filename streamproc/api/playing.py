@@ -24,7 +24,7 @@ def browser_type(footage: Footage) -> str | None:
 
 def quick_clip(library: Path, footage: Footage, start: float, end: float | None) -> Path:
     _verify_video(footage)
-    if not 0 <= start <= footage.duration or not (end is None or end >= start):
+    if not (start == 0 or 0 < start < footage.duration) or not (end is None or end >= start):
         raise UsageError(f"A clip must begin between 0:00.0 and {timecode(footage.duration)}, and end after it begins.")
     end = min(math.inf if end is None else end, start + settings.CLIP_MAX_S, footage.duration + settings.LAST_FRAME_S)
 

@@ -20,6 +20,9 @@ from streamproc.media.pictures import Cut, Pictures
 from streamproc.media.sound import Samples, Sound
 from streamproc.settings import export as settings
 
+_REORDERED = 2
+"""x264 decodes a frame at most this many ahead of its showing. It states less for a very short piece."""
+
 
 class Written(NamedTuple):
     frames: int
@@ -29,6 +32,8 @@ class Written(NamedTuple):
 
 def write_clip(cut: Cut, canvas: Canvas, quality: dict[str, str], path: Path) -> Written:
     with _movie(path) as movie:
+        if cut.recorded:
+            movie.metadata["creation_time"] = cut.recorded.isoformat()
         video, track = _video_encoder(movie, canvas, quality), _SoundTrack(movie)
         written = _encode(cut, canvas, movie, video, track.add)
         track.finish()
@@ -51,11 +56,12 @@ def join(pieces: Sequence[Path], canvas: Canvas, title: str, path: Path) -> None
         track, frames = _SoundTrack(movie), 0
         for piece in pieces:
             with av.open(str(piece)) as source, _samples_of(piece).open("rb") as sound:
-                shift = round(frames / canvas.rate / (source.streams.video[0].time_base or 1))
+                tick = round(1 / canvas.rate / (source.streams.video[0].time_base or 1))
+                shift = frames * tick
                 for packet in source.demux():
-                    if packet.pts is None or packet.dts is None:
+                    if packet.pts is None:
                         continue
-                    packet.pts, packet.dts, packet.stream = packet.pts + shift, packet.dts + shift, video
+                    packet.pts, packet.dts, packet.stream = packet.pts + shift, (frames - _REORDERED) * tick, video
                     movie.mux(packet)
                     track.add(np.fromfile(sound, np.int16, 2 * _samples_in(frames, canvas)).reshape(-1, 2))
                     frames += 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from itertools import chain, groupby, repeat
 from pathlib import Path
 from typing import NamedTuple
@@ -29,6 +30,7 @@ class Cut(NamedTuple):
     frames: int
     """Its length, at the canvas's rate. It is shorter if the video ends before."""
     seekable: bool = True
+    recorded: datetime | None = None
 
     def decoded_seconds(self, canvas: Canvas) -> float:
         return float(self.frames / canvas.rate) + (0 if self.seekable else self.start)
@@ -52,7 +54,7 @@ class Pictures:
         return repeat(Fitter(self._canvas).fit(picture, Display(UPRIGHT, 1.0)), self._cut.frames)
 
     def _of_video(self) -> Iterator[av.VideoFrame]:
-        path, start, frames, seekable = self._cut
+        path, start, frames, seekable, _ = self._cut
         rate, fitter, given = float(self._canvas.rate), Fitter(self._canvas), 0
         reader = _Reader(path, Stretch(start, start + frames / rate), seekable)
         pictures = _deinterlaced(reader.pictures())

@@ -37,8 +37,8 @@ HDR_WHITE_NITS, HDR_KNEE = 203, 0.5
 SAMPLE_RATE, SOUND_BITS_PER_S = 48_000, 160_000
 SOUND_LEAD_S = 1.5
 """Sound is read from this much earlier: it may be stored ahead of its picture, and decoders need a run-up."""
-SOUND_SLACK_S = 0.02
-"""Timestamps are rounded by less than this. Sound further from its time is moved there."""
+SOUND_SLACK_S = 0.04
+"""Sound further than this from its timestamp is moved there. Less goes unnoticed, and following it would crackle."""
 SOUND_FADE_S = 0.01
 """At each end of a cut, which would click otherwise."""
 

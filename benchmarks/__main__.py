@@ -4,7 +4,22 @@ import argparse
 import os
 import sys
 
-from benchmarks import calibration, faces, features, footprint, harness, huang, kafai, methods, scenes, videos
+from benchmarks import (
+    calibration,
+    cameras,
+    faces,
+    features,
+    footprint,
+    harness,
+    huang,
+    kafai,
+    live_scenes,
+    methods,
+    remote_index,
+    scenes,
+    soak,
+    videos,
+)
 from sample.model_copies import SHARED, model_copies
 
 DEFAULT = {
@@ -21,6 +36,13 @@ ALL = DEFAULT | {
     "huang": huang.run,
     "features": features.run,
     "methods": methods.run,
+    "camera-cost": cameras.cost,
+    "camera-scenes": live_scenes.run,
+    "camera-methods": live_scenes.through_redis,
+    "latency": live_scenes.latency,
+    "recovery": cameras.recovery,
+    "remote-index": remote_index.run,
+    "soak": soak.run,
     "calibration": calibration.run,
     "features-calibration": features.calibrate,
 }

@@ -12,15 +12,10 @@ def run(seed: int) -> None:
     with scratch() as work:
         build = measure(*STREAMPROC, "reference", "build", DATA / "cfp", "--data", work / "empty")
         report("reference build, the 3,500 photos of CFP: wall seconds", build.wall)
-        # The scenes show series 2 of these people.
-        series_1 = {
-            p.name: (DATA / "pointing04").glob(f"*/person{p.name[1:]}1*") for p in (scenes / "people").iterdir()
-        }
-        _copy(series_1, work / "series 1")
         for method, people in (
             ("direct", scenes / "people"),
             ("rb", scenes / "people"),
-            ("ensemble", work / "series 1"),
+            ("ensemble", series_1(scenes, work / "series 1")),
         ):
             library = shutil.copytree(work / "empty", work / method)
             ours = index_and_find(library, scenes / "videos", "--people", people, "--method", method, may_refuse=True)
@@ -37,8 +32,10 @@ def _report(title: str, scenes: Path, run, least_found: float | None = None) -> 
     report(f"scenes, {title}: wall seconds", run.wall)
 
 
-def _copy(photos_by_name: dict, folder: Path) -> None:
-    for name, photos in photos_by_name.items():
-        (folder / name).mkdir(parents=True)
-        for number, photo in enumerate(sorted(photos)):
-            shutil.copyfile(photo, folder / name / f"{number}.jpg")
+def series_1(scenes: Path, folder: Path) -> Path:
+    """A people folder with every view of the enrolled. The scenes show series 2 of them."""
+    for person in (scenes / "people").iterdir():
+        (folder / person.name).mkdir(parents=True)
+        for number, photo in enumerate(sorted((DATA / "pointing04").glob(f"*/person{person.name[1:]}1*"))):
+            shutil.copyfile(photo, folder / person.name / f"{number}.jpg")
+    return folder

@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 _PARTS = re.compile(r"([A-Za-z][\w+.-]*)://(.*)", re.DOTALL)
 _HOST = re.compile(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]+)(:\d+)?(?=[/?]|$)")
-_PATH_AND_PARAMETER = re.compile(r"/[^@]*[?&;_]\w+=")
+_PATH_AND_PARAMETER = re.compile(r"/[^@]*?\w=")
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 
 

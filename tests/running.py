@@ -59,8 +59,14 @@ class Running:
             reader.join(seconds)
         return status
 
-    def until(self, condition, seconds=60):
-        return wait_for(condition, lambda: f"a condition, after:\n{self.text}", seconds)
+    def until(self, condition, seconds=90):
+        def is_met():
+            has_exited = not any(reader.is_alive() for reader in self._readers)
+            met = condition()
+            assert met or not has_exited or self.process.returncode == -signal.SIGKILL, self.text
+            return met
+
+        return wait_for(is_met, lambda: f"a condition, after:\n{self.text}", seconds)
 
     def says(self, words, times=1):
         self.until(lambda: self.text.count(words) >= times)

@@ -8,6 +8,7 @@ workers, and runs one known function on each job's argument.
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
 
 from redis import Redis, RedisError, ResponseError
 from rq import Queue, SimpleWorker
@@ -44,7 +45,9 @@ class QueueWorker:
 
     def beat(self, redis: Redis) -> None:
         """From another thread: show that this worker, and its job, are alive."""
-        self._worker = worker = self._worker or SimpleWorker(protocol.queue(redis, self._name), serializer=RqSerializer)
+        if not (worker := self._worker):
+            self._worker = worker = SimpleWorker(protocol.queue(redis, self._name), serializer=RqSerializer)
+            worker.birth_date = worker.last_heartbeat = datetime.now(UTC)
         with redis.pipeline() as steps:
             # All of it each time, since Redis may have restarted.
             steps.hset(worker.key, mapping=worker.serialize() | {"state": "busy" if self._job else "idle"})

@@ -3,8 +3,9 @@
 import os
 from typing import get_args
 
-from streamproc.api.base import Base, StrPath
+from streamproc.api.base import StrPath
 from streamproc.api.filters import source_matcher
+from streamproc.api.people import People
 from streamproc.errors import UsageError
 from streamproc.library import appearances
 from streamproc.library import people as stored_people
@@ -18,7 +19,7 @@ from streamproc.types import (
 )
 
 
-class Searching(Base):
+class Searching(People):
     def find(
         self,
         name: str | None = None,
@@ -39,6 +40,7 @@ class Searching(Base):
         """
         first, last = period(since, until)
         self._switch_if_asked()
+        self.update_groups()
         with open_library(self.folder) as db:
             person = None if name is None else stored_people.person_id(db, name)
             places = None if source is None else appearances.places(db, source_matcher(os.fspath(source)))

@@ -100,6 +100,7 @@ def keyframes(
 
 
 def _row(appearance: Appearance) -> tuple[str, ...]:
+    group = f", group {appearance.group}" if appearance.group else ""
     if appearance.camera:
         times = [f"{datetime.fromtimestamp(at):%H:%M:%S}" for at in (appearance.start, appearance.end)]
     else:
@@ -107,7 +108,7 @@ def _row(appearance: Appearance) -> tuple[str, ...]:
             "" if appearance.start == appearance.end else timecode(at) for at in (appearance.start, appearance.end)
         ]
     return (
-        appearance.person or f"({appearance.status})",
+        appearance.person or f"({appearance.status}{group})",
         f"{appearance.recorded:%Y-%m-%d %H:%M}",
         *times,
         f"{appearance.score:.2f}" if appearance.person else "",

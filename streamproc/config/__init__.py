@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from streamproc.config.cameras import Camera, CameraName, RetentionLimits
-from streamproc.config.connections import Mqtt, Webhook
+from streamproc.config.connections import Mqtt, Webhooks
 from streamproc.config.mistakes import expanded, validated
 from streamproc.config.section import FilePath, Section
 from streamproc.config.services import Listener, RedisAddress
@@ -27,7 +27,7 @@ class Config(Section):
     redis: RedisAddress | None = None
     metrics: Listener | None = None
     mqtt: Mqtt | None = None
-    webhooks: list[Webhook] = []
+    webhooks: Webhooks = []
     web: Web = Web()
 
 

@@ -1,5 +1,6 @@
 """Reading YAML. No message quotes the file, whose lines may hold passwords."""
 
+import re
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from streamproc.errors import UsageError, unreadable
 from streamproc.settings import live as settings
 
 _NOTHING = "", "~", "null"
+_GLUED_COMMENT = re.compile(r" +#\S")
+"""After a key with no value, this is more likely a password."""
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -46,7 +49,11 @@ class _Builder:
         # Counted here, since aliases can make a short file expand without end.
         if depth > settings.MAX_CONFIG_DEPTH or next(self._values) > settings.MAX_CONFIG_VALUES:
             raise _too_deep(self._path)
+        if not node.tag.startswith("tag:"):
+            raise self._needs_quotes(node, "a ! begins a tag")
         if isinstance(node, yaml.ScalarNode):
+            if not node.value and not node.style and _GLUED_COMMENT.match(node.end_mark.buffer or "", node.end_mark.pointer):
+                raise self._needs_quotes(node, "a # begins a comment")
             return None if node.value in _NOTHING and not node.style else node.value
         if isinstance(node, yaml.SequenceNode):
             return [self.build(item, depth + 1) for item in node.value]
@@ -57,6 +64,9 @@ class _Builder:
                 raise UsageError(f"{self._path}, line {key.start_mark.line + 1}: this key {problem}.")
             built[key.value] = self.build(value, depth + 1)
         return built.pop("<<") | built if isinstance(built.get("<<"), dict) else built
+
+    def _needs_quotes(self, node: yaml.Node, cause: str) -> UsageError:
+        return UsageError(f"{self._path}, line {node.start_mark.line + 1}: {cause}. Put single quotes around the value.")
 
 
 def _too_deep(path: Path) -> UsageError:

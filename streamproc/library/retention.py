@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 
 from streamproc.events import Retention
-from streamproc.library import tracks
+from streamproc.library import group_faces, outbox, tracks, training
 from streamproc.library.database import DATABASE_NAME, Database
 from streamproc.settings import live
 
@@ -31,6 +31,10 @@ def expire(db: Database, now: float) -> bool:
             # Before the commit, which on a full disk needs the room.
             db.frame_path(track).unlink(missing_ok=True)
         tracks.remove(db, gone)
+        if gone:
+            group_faces.refresh(db)
+            # Reference copies go with their tracks, and so must what was trained on them.
+            training.drop_outdated_model(db)
         _forget_bookkeeping(db, wanted, now)
     if gone:
         db.shrink()
@@ -70,6 +74,7 @@ def _too_much(db: Database, wanted: Retention, now: float) -> list[int]:
 
 
 def _forget_bookkeeping(db: Database, wanted: Retention, now: float) -> None:
+    outbox.drop_abandoned(db)
     settled = now - live.TOMBSTONE_DAYS * _DAY
     db.execute("DELETE FROM visits WHERE track_id IS NULL AND end < ?", [settled])
     db.execute("DELETE FROM erasures WHERE fingerprint GLOB 'camera:*' AND end < ?", [settled])

@@ -47,12 +47,12 @@ class CameraReader:
         pictures = self._look_at_arrivals()
         if time.monotonic() - self._looked > live.BLIND_S:
             self._end_tracks()
-        self._report(time.time())
         before = self._spells.current
         if ended := self._spells.advance(time.time(), pictures, problem):
             self._send_pulse(ended, None)
         if self._spells.current is not before or time.monotonic() - self._pulsed >= self._pulse_interval():
             self._pulse()
+        self._report(time.time())
         if has_ended:
             self.close()
         return not has_ended

@@ -15,4 +15,7 @@ def purge(address: Address) -> int:
         crops = protocol.queue(redis, protocol.CROPS)
         patterns = protocol.gallery_key(b""), protocol.replies_key("")
         found = [key for pattern in patterns for key in redis.scan_iter(f"{pattern}*")]
-        return int(redis.delete(protocol.INBOX, *found, *map(Job.key_for, crops.get_job_ids()), crops.key))
+        # A job that a worker has taken is in no queue. Other programs' jobs may be here too.
+        jobs = redis.scan_iter(f"{Job.redis_job_namespace_prefix}*", _type="hash")
+        found += [key for key in jobs if redis.hget(key, "origin") == crops.name.encode()]
+        return int(redis.delete(protocol.INBOX, crops.key, *found))

@@ -1,6 +1,5 @@
 """Messages as MessagePack: plain data, checked against its type as it is read. Nothing is ever unpickled."""
 
-import math
 import os
 from pathlib import Path
 from typing import Any, TypeVar, get_origin
@@ -37,9 +36,10 @@ def check_track(track: Track) -> None:
         raise ValueError("a track lacks crops, a path or true times")
     for crop in track.crops:
         shapes = crop.descriptor.shape, crop.face.landmarks.shape
-        numbers = [crop.yaw, crop.quality, *crop.face.box, float(crop.descriptor.sum())]
-        if shapes != (_DESCRIPTOR, _LANDMARKS) or not all(map(math.isfinite, numbers)):
-            raise ValueError("a crop is malformed")
+        if shapes != (_DESCRIPTOR, _LANDMARKS) or crop.descriptor.dtype != np.float32:
+            raise ValueError("a crop's arrays are malformed")
+        if not np.isfinite([crop.yaw, crop.quality, *crop.face.box, *crop.descriptor]).all() or crop.face.box.area <= 0:
+            raise ValueError("a crop's numbers are malformed")
 
 
 class RqSerializer:

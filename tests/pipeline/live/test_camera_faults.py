@@ -1,6 +1,5 @@
 """Against a real RTSP server. How soon a camera is back is measured in the benchmarks."""
 
-import random
 import signal
 import time
 
@@ -10,7 +9,8 @@ from tests.cameras import Camera, RtspServer, make_certificate, scene
 from tests.running import Watcher
 from tests.support import run
 
-AWKWARD = "p@ss:w/or#d%1"
+# mediamtx itself refuses a colon, so the test of Motion JPEG has that.
+AWKWARD = "p@ssw/or#d%1"
 
 
 def test_a_camera_that_is_down_restarts_or_freezes_comes_back_and_leaves_the_other_alone(knows_grace, rtsp, tmp_path):
@@ -48,7 +48,7 @@ def test_a_camera_that_is_down_restarts_or_freezes_comes_back_and_leaves_the_oth
 
 def test_an_awkward_password_works_a_wrong_one_is_explained_and_neither_is_shown_or_stored(knows_grace, tmp_path):
     with RtspServer(tmp_path, AWKWARD) as server, Camera(server.url(), scene("grace")):
-        logins = {"typed": AWKWARD, "encoded": "p%40ss%3Aw%2For%23d%251", "wrong": "hunter2@/x"}
+        logins = {"typed": AWKWARD, "encoded": "p%40ssw%2For%23d%251", "wrong": "hunter2@/x"}
         cameras = [f"{name}={server.url(login=f'viewer:{password}@')}" for name, password in logins.items()]
         with Watcher(*cameras, f"open={server.url()}") as watch:
             watch.sees("named", camera="typed")
@@ -82,23 +82,26 @@ def test_h265_udp_and_tls_work_and_a_given_certificate_is_checked(knows_grace, t
             assert not watch.events("online", camera="impostor")
 
 
-@pytest.mark.parametrize("codec", ["libx264", "libx265"])
-def test_a_face_that_lingers_in_smeared_frames_gets_no_name(knows_grace, rtsp, configure, codec):
-    """Each group's first picture shows Grace, damaged; the rest, which build on it, are sound."""
-    noise = random.Random(1)
-
-    def damage(place, data):
-        return data if place else data[: len(data) * 7 // 10] + b"\0\0\1" + noise.randbytes(50)
-
-    with Camera(rtsp.url(), scene(None, codec)) as camera, Watcher(*configure(door=rtsp.url())) as watch:
+def test_a_face_that_comes_in_smeared_frames_gets_no_name(knows_grace, rtsp, configure):
+    """Each group's first picture shows Grace, and is cut off; the rest, which build on it, are sound."""
+    with Camera(rtsp.url()) as camera, Watcher(*configure(door=rtsp.url())) as watch:
         watch.sees("online")
-        camera.tamper, groups = damage, camera.groups
+        camera.tamper, groups = lambda place, data: data if place else data[: len(data) * 8 // 10], camera.groups
         watch.until(lambda: camera.groups > groups)
-        camera.scene = scene("grace", codec)
+        camera.scene = scene("grace")
         watch.until(lambda: watch.metric("camera_damaged_frames_total") >= 50)
         assert not watch.events("started")
         camera.tamper = lambda place, data: data
         watch.sees("named", person="Grace")
+
+
+@pytest.mark.parametrize("codec", ["libx264", "libx265"])
+def test_a_face_that_lingers_since_key_frames_are_lost_does_not_stay(knows_grace, rtsp, configure, codec):
+    with Camera(rtsp.url(), scene("grace", codec)) as camera, Watcher(*configure(door=rtsp.url())) as watch:
+        watch.sees("named")
+        camera.tamper, camera.scene = lambda place, data: data if place else None, scene(None, codec)
+        watch.sees("ended", person="Grace")
+        watch.until(lambda: watch.metric("camera_damaged_frames_total") > 0)
 
 
 def test_joining_in_mid_group_lost_pictures_a_new_size_and_jumping_timestamps_keep_times_right(

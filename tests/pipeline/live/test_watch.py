@@ -1,6 +1,7 @@
 import json
 import threading
 import time
+from base64 import b64encode
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -90,11 +91,16 @@ def test_small_faces_are_warned_of_once(library, tmp_path):
     assert run("watch", f"sub={clip}", "--metrics", "off").stderr.count("use the main stream") == 1
 
 
-def test_motion_jpeg_over_http_takes_no_proxy(knows_grace, monkeypatch):
+def test_motion_jpeg_over_http_takes_any_password_and_no_proxy(knows_grace, monkeypatch):
     jpeg = to_jpeg(both(), 80)
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            if self.headers["Authorization"] != f"Basic {b64encode(b'me:a@b:c/d#e%41').decode()}":
+                self.send_response(401)
+                self.send_header("WWW-Authenticate", 'Basic realm="camera"')
+                self.end_headers()
+                return
             self.send_response(200)
             self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
             self.end_headers()
@@ -111,7 +117,7 @@ def test_motion_jpeg_over_http_takes_no_proxy(knows_grace, monkeypatch):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{dead.server_port}")
         monkeypatch.setenv("no_proxy", "")
-        with Watcher(f"door=http://127.0.0.1:{server.server_port}/video") as watch:
+        with Watcher(f"door=http://me:a@b:c/d#e%41@127.0.0.1:{server.server_port}/video") as watch:
             named = watch.sees("named", person="Grace")
             watch.sees("stranger")
         server.shutdown()

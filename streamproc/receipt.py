@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from streamproc.settings.forgetting import LISTED
-from streamproc.settings.live import EXPIRY_S
 from streamproc.wording import counted
 
 
@@ -33,6 +32,8 @@ class ForgetReport:
     similar_people: tuple[str, ...] = ()
     similar_groups: tuple[int, ...] = ()
     """These two resemble the face but seem to be someone else, and stay."""
+    unconfigured: tuple[str, ...] = ()
+    """Of Redis and the MQTT broker, those that the library's cameras may use and that `forget` was not told of."""
     unsearched: int = field(default=0, compare=False)
     """Other people's tracks that may show the face with no track of its own, and that the detector left out."""
     repainted: int = field(default=0, compare=False)
@@ -71,9 +72,11 @@ class ForgetReport:
             self.files and f"your {counted(len(self.files), 'original file')}: {_some(self.files)}",
             self.cameras and f"whatever a recorder keeps of {_some(self.cameras)}",
             f"backups: {_some(self.backups)}" if self.backups else "any backups",
-            "exports, and what other programs were sent",
-            self.cameras and f"crops on their way through Redis, for {EXPIRY_S} s at most",
-            "a salted hash of any name, and the times and boxes of the tracks, which keep them out of a new scan",
+            "exports, subtitles and sidecars, and what webhooks and Home Assistant were sent",
+            self.unconfigured
+            and f"anything in {' or '.join(self.unconfigured)}, if you use one, until `watch` clears it; "
+            "--config clears it at once",
+            "salted hashes, and the times and boxes of the tracks, which keep the face out of a new scan",
             self.similar_people and f"{_some(self.similar_people)}, who may look alike; if it is them, forget the name",
             self.similar_groups and f"{_groups(self.similar_groups)}, which may look alike; if it is them, use --group",
             self.unsearched

@@ -1,80 +1,95 @@
 """The steps of `forget`: the library first, then all that lies outside its database."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from streamproc.errors import LibraryError, StreamprocError
-from streamproc.library import forgetting, people, subjects
+from streamproc.config import Config
+from streamproc.errors import StreamprocError
+from streamproc.library import cameras, forgetting, people, subjects
 from streamproc.library.database import Database
 from streamproc.library.subjects import Request
-from streamproc.outputs.clip_cache import FOLDER_NAME
+from streamproc.outputs import clip_cache
 from streamproc.pipeline.forgetting import to_search, untracked
 from streamproc.pipeline.pool import Pool
 from streamproc.receipt import ForgetReport
 from streamproc.settings.live import EXPIRY_S
 from streamproc.wording import counted
 
-if TYPE_CHECKING:
-    from streamproc.addresses import Address
-    from streamproc.config import Config
-    from streamproc.config.connections import Mqtt
 
-# The library's folder may be one of the user's, with clips of their own.
-_OUR_CLIPS = f"{'[0-9a-f]' * 32}_*.mp4", "tmp*.partial"
-
-
-def preview(db: Database, request: Request, thorough: bool) -> ForgetReport:
+def preview(db: Database, request: Request, thorough: bool, config: Config) -> ForgetReport:
     with db.reading():
         subject = subjects.find(db, request)
-        return replace(forgetting.preview(db, subject), unsearched=to_search(db, subject, thorough)[1])
+        report, (_, unsearched) = forgetting.preview(db, subject), to_search(db, subject, thorough)
+    given = [f"what {name} holds of them" for name, service in _services(config).items() if service]
+    return replace(
+        report, unsearched=unsearched, cleared=("any cached clips", *given), unconfigured=_unconfigured(db, config)
+    )
 
 
-def erase(db: Database, pool: Pool, request: Request, thorough: bool, config: "Config") -> ForgetReport:
-    """Once the library's part is committed, nothing raises: the name is gone, so the receipt is all there is."""
+def erase(db: Database, pool: Pool, request: Request, thorough: bool, config: Config) -> ForgetReport:
+    """What fails after the commit goes on the receipt, and the other steps are still taken."""
     with db.reading():
         subject = subjects.find(db, request)
         wanted, unsearched = to_search(db, subject, thorough)
     places = untracked(db, pool, subject, wanted)
     report = forgetting.erase(db, request, places or [])
-    cleared, problems = [], forgetting.rewrite(db)
-    steps = [
-        lambda: _clear_clips(db.folder / FOLDER_NAME),
-        lambda: config.redis and _clear_redis(config.redis),
-        lambda: config.mqtt and _clear_broker(config.mqtt, set(people.sample_counts(db))),
+    steps: list[Callable[[], str | None]] = [
+        lambda: _clear_clips(db),
+        lambda: _clear_redis(config),
+        lambda: _clear_broker(db, config),
+        lambda: forgetting.rewrite(db),
     ]
+    cleared: list[str] = []
+    problems = []
     for step in steps:
         try:
             cleared += filter(None, [step()])
         except StreamprocError as error:
             problems.append(str(error))
-    unsearched += len(wanted) if places is None else 0
-    return replace(report, unsearched=unsearched, cleared=tuple(cleared), problems=tuple(problems))
+    return replace(
+        report,
+        unsearched=unsearched + (len(wanted) if places is None else 0),
+        cleared=tuple(cleared),
+        problems=tuple(problems),
+        unconfigured=_unconfigured(db, config),
+    )
 
 
-def _clear_clips(folder: Path) -> str | None:
+def _services(config: Config) -> dict[str, object]:
+    return {"Redis": config.redis, "the MQTT broker": config.mqtt}
+
+
+def _unconfigured(db: Database, config: Config) -> tuple[str, ...]:
+    """Without cameras, neither has ever had a face of ours for long."""
+    return tuple(name for name, service in _services(config).items() if not service and cameras.states(db))
+
+
+def _clear_clips(db: Database) -> str | None:
     try:
-        clips = [path for pattern in _OUR_CLIPS for path in folder.glob(pattern)]
-        for path in clips:
-            path.unlink(missing_ok=True)
+        clips = clip_cache.clear(db.folder)
     except OSError as error:
-        raise LibraryError(f"the cached clips in {folder} ({error.strerror}); delete them") from None
-    return counted(len(clips), "cached clip") if clips else None
+        raise StreamprocError(f"the cached clips ({error.strerror}); delete {error.filename}") from None
+    return counted(clips, "cached clip") if clips else None
 
 
-def _clear_redis(address: "Address") -> str:
+def _clear_redis(config: Config) -> str | None:
+    if not config.redis:
+        return None
     from streamproc.pipeline.remote.purge import purge
 
     try:
-        return f"{counted(purge(address), 'key')} in Redis"
+        return f"{counted(purge(config.redis), 'key')} in Redis"
     except StreamprocError as error:
         raise StreamprocError(f"what Redis holds, which expires within {EXPIRY_S} s. {error}") from None
 
 
-def _clear_broker(mqtt: "Mqtt", enrolled: set[str]) -> str:
+def _clear_broker(db: Database, config: Config) -> str | None:
+    if not config.mqtt:
+        return None
     from streamproc.outputs.notifiers.mqtt.clearing import clear_retained
 
     try:
-        return f"{counted(clear_retained(mqtt, enrolled), 'message')} that the MQTT broker retained"
+        messages = clear_retained(config.mqtt, set(people.sample_counts(db)))
     except StreamprocError as error:
         raise StreamprocError(f"what the MQTT broker retains, until the next `watch` clears it. {error}") from None
+    return f"{counted(messages, 'message')} that the MQTT broker retained"

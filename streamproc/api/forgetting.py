@@ -53,7 +53,7 @@ class Forgetting(Base):
             if db.is_writable:
                 grouping.catch_up(db)
             if dry_run:
-                return erasing.preview(db, request, thorough)
+                return erasing.preview(db, request, thorough, services)
             return erasing.erase(db, pool, request, thorough, services)
 
     def export_person(self, name: str, out: StrPath, *, jobs: int | None = None) -> Path:

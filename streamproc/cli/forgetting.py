@@ -1,6 +1,7 @@
 """`forget`, `export data` and `backup`."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -50,7 +51,7 @@ def forget(
         raise typer.Exit(1)
     report = run()
     _print(report, _lines(report, "Erased:", "Remains:"), as_json)
-    say(f"Erased {report.who}{', but not everywhere' if report.problems else ''}.", *library.shortfall())
+    say(_outcome(report), *library.shortfall())
     if report.problems:
         raise typer.Exit(1)
 
@@ -79,6 +80,12 @@ def backup(
     say(f"Backed up to {copy}. It opens with --data; `forget` does not reach it.")
 
 
+def _outcome(report: ForgetReport) -> str:
+    if not (report.pictures or report.repainted or report.reference_people):
+        return "The face was not found in the library. Another photo of them may find it."
+    return f"Erased {report.who}{', but not everywhere' if report.problems else ''}."
+
+
 def _lines(report: ForgetReport, erased: str, remaining: str) -> list[str]:
     indented = "  {}".format
     return [erased, *map(indented, report.erased()), remaining, *map(indented, report.remaining())]
@@ -99,4 +106,4 @@ def _confirmed() -> bool:
         return False
 
 
-COMMANDS = [forget, backup]
+COMMANDS: list[Callable[..., None]] = [forget, backup]

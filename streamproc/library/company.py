@@ -3,20 +3,21 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from streamproc import settings
-from streamproc.errors import LibraryError
 from streamproc.geometry import Box
-from streamproc.library import tracks
+from streamproc.library import crops, tracks
 from streamproc.library.database import Database
 from streamproc.library.groups import LISTED
-from streamproc.vision.redaction import Erasure, redacted
+from streamproc.vision.redaction import Erasure, redacted, redacted_crop, redacted_frame
 from streamproc.vision.track import Track, box_at
+
+_OWN_AND_COPIES = """track_id = ?1 OR copied_from = ?1 OR enrolment_id IN (
+    SELECT id FROM enrolments JOIN corrected_tracks USING (correction_id) WHERE corrected_tracks.track_id = ?1)"""
 
 
 class Place(NamedTuple):
@@ -70,29 +71,20 @@ def alone(db: Database, track: int) -> Track:
     """The track, with the faces of all other tracks painted out of its pictures. For copies that outlive them."""
     loaded, pad = tracks.load(db, track), settings.REDACTION_PAD_S
     others = set(tracks.during(db, source_of(db, track) or 0, loaded.start - pad, loaded.end + pad)) - {track}
-    return _painted(loaded, [place.erasure for place in places_of(db, others)])
+    return redacted(loaded, [place.erasure for place in places_of(db, others)])
 
 
-def paint_out(db: Database, track: int, places: Sequence[Erasure]) -> int:
-    """Paint over the track's stored pictures, and count those that changed. Its crops keep their ids."""
-    before = tracks.load(db, track)
-    after = _painted(before, places)
-    ids = db.execute("SELECT id FROM crops WHERE track_id = ? ORDER BY id", [track]).fetchall()
+def paint_out(db: Database, track: int, erasures: Sequence[Erasure]) -> int:
+    """Paint over the track's pictures, and the samples and reference crops copied from it. Counts those changed."""
+    ids = db.execute(f"SELECT id FROM crops WHERE {_OWN_AND_COPIES} ORDER BY track_id, id", [track]).fetchall()
     changed = [
-        (new.jpeg, crop)
-        for (crop,), old, new in zip(ids, before.crops, after.crops, strict=True)
-        if new.jpeg != old.jpeg
+        (jpeg, crop_id)
+        for (crop_id,), (_, crop) in zip(ids, crops.load(db, "track_id", _OWN_AND_COPIES, track), strict=True)
+        if (jpeg := redacted_crop(crop, erasures).jpeg) != crop.jpeg
     ]
     db.executemany("UPDATE crop_pictures SET jpeg = ? WHERE crop_id = ?", changed)
-    if after.picture == before.picture:
+    loaded = tracks.load(db, track)
+    if (frame := redacted_frame(loaded, erasures)) == loaded.picture.jpeg:
         return len(changed)
-    db.write_frame(track, after.picture.jpeg)
+    db.write_frame(track, frame)
     return len(changed) + 1
-
-
-def _painted(track: Track, places: Sequence[Erasure]) -> Track:
-    try:
-        return redacted(track, places)
-    except LibraryError:
-        # A damaged key frame cannot be painted, yet some viewer may show a part of it.
-        return redacted(replace(track, picture=track.picture._replace(jpeg=b"")), places)

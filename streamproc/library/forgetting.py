@@ -72,12 +72,11 @@ def erase(db: Database, request: Request, untracked: Sequence[Place]) -> ForgetR
         return replace(report, repainted=repainted, reference_people=members - people.reference_size(db)[0])
 
 
-def rewrite(db: Database) -> list[str]:
-    """Leave nothing of what was erased in the library's files. Gives what stood in the way."""
+def rewrite(db: Database) -> None:
+    """Leave nothing of what was erased in the library's files. Raises `LibraryError`."""
     try:
         db.purge()
-    except LibraryError as error:
-        return [str(error)]
-    except sqlite3.OperationalError as error:
-        return [f"stray bytes in the database, which could not be rewritten ({error}); it needs room for a copy"]
-    return []
+    except (sqlite3.OperationalError, OSError) as error:
+        raise LibraryError(
+            f"perhaps stray bytes in the database: it could not be rewritten ({error}), which takes room for a copy"
+        ) from None

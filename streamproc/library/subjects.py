@@ -16,6 +16,8 @@ from streamproc.recognition.features import evidence
 from streamproc.settings import forgetting
 from streamproc.vision.crop import Crop, best_spread
 
+_THEIR_SAMPLES = "enrolment_id IN (SELECT id FROM enrolments WHERE person_id = ?)"
+
 
 class Request(NamedTuple):
     """A name, a group, or the face in a photo with the photo's fingerprint."""
@@ -77,11 +79,8 @@ def _enrolled(db: Database, person: int) -> Subject:
     others |= {track for track, d in near.items() if d.status != "named" and group_of[track] in beside}
     likely = near.keys() - others
     faces = [crop for _, crop in crops.load(db, "enrolment_id", _THEIR_SAMPLES, person)]
-    similar = sorted({group_of[track] for track in others & near.keys()} - {None})
+    similar = sorted({group for track in others if (group := group_of[track])})
     return Subject(person, faces + _best_crops(db, certain | likely), certain, likely, [], similar)
-
-
-_THEIR_SAMPLES = "enrolment_id IN (SELECT id FROM enrolments WHERE person_id = ?)"
 
 
 def _unknown(db: Database, photo: list[Crop], given: int | None) -> Subject:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from streamproc import settings
+from streamproc.errors import LibraryError
 from streamproc.geometry import Box
 from streamproc.media.jpeg import from_jpeg, to_jpeg
 from streamproc.vision.crop import Crop, crop_area
@@ -37,27 +38,35 @@ def is_erased(track: Track, erasures: Sequence[Erasure]) -> bool:
 
 def redacted(track: Track, erasures: Sequence[Erasure]) -> Track:
     """The track, with the erased faces painted out of its key frame and its crops' margins."""
+    crops = [redacted_crop(crop, erasures) for crop in track.crops]
+    return replace(track, crops=crops, picture=track.picture._replace(jpeg=redacted_frame(track, erasures)))
 
-    def painted(jpeg: bytes, area: Box, crop: Crop, quality: int) -> bytes:
-        heads = _heads(erasures, crop.time)
-        if not jpeg or not any(head.intersection(area).area for head in heads):
-            return jpeg
-        image = from_jpeg(jpeg)
-        mask = np.zeros(image.shape[:2], bool)
-        for box, hidden in [*((head, True) for head in heads), (crop.face.box, False)]:
-            inside = box.intersection(area).shifted(-area.x, -area.y)
-            x, y, width, height = (round(length * image.shape[1] / area.width) for length in inside)
-            mask[y : y + height, x : x + width] = hidden
-        image[mask] = 0
-        return to_jpeg(image, quality)
 
+def redacted_frame(track: Track, erasures: Sequence[Erasure]) -> bytes:
     frame = Box(0, 0, *track.picture.frame_size)
-    key_frame = painted(track.picture.jpeg, frame, track.best, settings.KEY_FRAME_JPEG_QUALITY)
-    crops = [
-        replace(crop, jpeg=painted(crop.jpeg, crop_area(crop.face.box), crop, settings.CROP_JPEG_QUALITY))
-        for crop in track.crops
-    ]
-    return replace(track, crops=crops, picture=track.picture._replace(jpeg=key_frame))
+    return _painted(track.picture.jpeg, frame, track.best, erasures, settings.KEY_FRAME_JPEG_QUALITY)
+
+
+def redacted_crop(crop: Crop, erasures: Sequence[Erasure]) -> Crop:
+    return replace(crop, jpeg=_painted(crop.jpeg, crop_area(crop.face.box), crop, erasures, settings.CROP_JPEG_QUALITY))
+
+
+def _painted(jpeg: bytes, area: Box, own: Crop, erasures: Sequence[Erasure], quality: int) -> bytes:
+    """The picture shows `area` of the frame from which `own` was cut, whose face is spared."""
+    heads = _heads(erasures, own.time)
+    if not jpeg or not any(head.intersection(area).area for head in heads):
+        return jpeg
+    try:
+        image = from_jpeg(jpeg)
+    except LibraryError:
+        return b""  # It is damaged and cannot be painted, yet some viewer may show a part of it.
+    mask = np.zeros(image.shape[:2], bool)
+    for box, hidden in [*((head, True) for head in heads), (own.face.box, False)]:
+        inside = box.intersection(area).shifted(-area.x, -area.y)
+        x, y, width, height = (round(length * image.shape[1] / area.width) for length in inside)
+        mask[y : y + height, x : x + width] = hidden
+    image[mask] = 0
+    return to_jpeg(image, quality)
 
 
 def _boxes(erasures: Sequence[Erasure], time: float) -> list[Box]:

@@ -57,7 +57,7 @@ def cost(seed: int) -> None:
 
 
 def _capacity(server: RtspServer, library: Path, guess: int) -> None:
-    """Every camera shows the same stream, so all have their visitors and key frames at once. The server shares the cores."""
+    """All show the same stream, so their visitors and key frames come at once. The server shares the cores."""
     held, count = 0, guess
     while count > held:
         with Watcher(*(f"door{n}={server.url()}" for n in range(count)), "--data", library) as watch:

@@ -111,6 +111,11 @@ def test_each_health_check_passes(stack):
     assert stack.project.redis.execute("sh", "-c", script.replace("redis-cli", "redis-cli -p 6379")).returncode == 0
 
 
+def test_the_health_check_fails_on_an_error(stack):
+    done = stack.project.streamproc("cli").execute("python", "/opt/healthcheck.py", str(stack.prometheus.port))
+    assert (done.returncode, done.stdout.split()[0]) == (1, "404")
+
+
 def test_redis_needs_the_password_and_saves_nothing(stack):
     assert "NOAUTH" in tool("redis-cli", "-h", "127.0.0.1", "-p", stack.project.redis.port, "dbsize").stdout
     with redis.Redis("127.0.0.1", stack.project.redis.port, password=PASSWORDS["REDIS_PASSWORD"]) as client:

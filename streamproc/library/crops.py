@@ -12,12 +12,16 @@ from streamproc.library.database import Database
 from streamproc.library.groups import LISTED
 from streamproc.recognition.evidence import SFACE_MAKER, Evidence
 from streamproc.recognition.features import evidence
+from streamproc.recognition.periods import Origin
 from streamproc.vision.crop import Crop
 from streamproc.vision.face import Face, Floats
 
 Owner = Literal["track_id", "enrolment_id", "reference_id"]
 
-_DESCRIBED = f"crops JOIN descriptors ON descriptors.crop_id = crops.id AND maker = '{SFACE_MAKER}'"
+_DESCRIPTORS = f"descriptors ON descriptors.crop_id = crops.id AND maker = '{SFACE_MAKER}'"
+_DESCRIBED = f"crops CROSS JOIN {_DESCRIPTORS}"
+# In this order, or SQLite would read every track's crops too.
+_SAMPLES = f"enrolments CROSS JOIN crops ON enrolment_id = enrolments.id CROSS JOIN {_DESCRIPTORS}"
 
 
 def add(db: Database, owner: Owner, owner_id: int, crops: Iterable[Crop], copied_from: int | None = None) -> None:
@@ -64,20 +68,18 @@ def of_people(db: Database, person: int | None = None) -> Evidence | None:
     """Every sample, or one person's, grouped by the person's id."""
     return _evidence(
         db.execute(
-            f"""SELECT person_id, yaw, quality, vector FROM {_DESCRIBED}
-            JOIN enrolments ON enrolments.id = enrolment_id WHERE {"person_id = :person" if person else "TRUE"}
+            f"""SELECT person_id, yaw, quality, vector FROM {_SAMPLES}
+            WHERE {"person_id = :person" if person else "TRUE"}
             ORDER BY person_id, crops.id""",
             {"person": person},
         ).fetchall()
     )
 
 
-def filmed(db: Database) -> tuple[bool, ...]:
-    """For each row of `of_people`, whether it was copied from the library's video."""
-    rows = db.execute(
-        f"SELECT filmed FROM {_DESCRIBED} JOIN enrolments ON enrolments.id = enrolment_id ORDER BY person_id, crops.id"
-    )
-    return tuple(bool(flag) for (flag,) in rows)
+def origins(db: Database) -> tuple[Origin, ...]:
+    """One for each row of `of_people`."""
+    rows = db.execute(f"SELECT year, filmed FROM {_SAMPLES} ORDER BY person_id, crops.id")
+    return tuple(Origin(year or 0, bool(filmed)) for year, filmed in rows)
 
 
 def of_reference(db: Database) -> Evidence | None:

@@ -1,15 +1,14 @@
 """Which tracks a change of a few people can rename, so that a large library need not decide them all again."""
 
+
 import numpy as np
 
 from streamproc import settings
 from streamproc.choice import Choice
 from streamproc.library import crops, state, track_faces, tracks
 from streamproc.library.database import Database
-from streamproc.recognition import direct
-from streamproc.recognition.evidence import Evidence
+from streamproc.recognition import periods
 from streamproc.recognition.gallery import Gallery
-from streamproc.recognition.subsets import crops_of
 from streamproc.settings import grouping
 
 
@@ -20,13 +19,13 @@ def take(db: Database, gallery: Gallery) -> list[int]:
     large = db.value("SELECT 1 FROM track_faces LIMIT 1 OFFSET ?", [grouping.EXACT_UP_TO_TRACKS])
     # The other recognisers have no score that is cheap to take for one person alone.
     partly = large and drift <= grouping.MOST_DRIFT and gallery.choice == Choice() and state.has_named_with_choice(db)
-    found = _affected(db, gallery.samples, changed, drift) if partly and gallery.samples else None
+    found = _affected(db, gallery, changed, drift) if partly and gallery.samples else None
     db.execute("UPDATE state SET drift = ?", [0 if found is None else drift])
     state.mark_names_current(db)
     return tracks.all_ids(db) if found is None else found
 
 
-def _affected(db: Database, samples: Evidence, changed: list[int], drift: float) -> list[int]:
+def _affected(db: Database, gallery: Gallery, changed: list[int], drift: float) -> list[int]:
     """Those whose nearest person has changed or gone, those close to their threshold, and those near the changed."""
     rows = db.execute(
         """SELECT id FROM tracks WHERE person_id IS NULL OR person_id IN (SELECT id FROM people WHERE changed)
@@ -34,15 +33,19 @@ def _affected(db: Database, samples: Evidence, changed: list[int], drift: float)
         [grouping.THRESHOLD_PER_DRIFT * drift],
     )
     found = [track for (track,) in rows] + track_faces.missing(db)
-    if not len((theirs := crops_of(samples, changed)).owners):
+    everyone = set(gallery.samples.owners.tolist()) if gallery.samples else set()
+    theirs = gallery.without(everyone.difference(changed))
+    if not gallery.samples or not theirs.samples:
         return found
-    # To matter, they must become the nearest, or come within the margin that a name needs.
+    scorers = list(periods.scorers(theirs.samples, theirs.origins))
+    # To matter, they must come as near their own threshold as the stored decision is, less the margin of a name.
     cursor = db.execute(
-        """SELECT id, score - iif(status = 'named', ?, 0), vector FROM tracks CROSS JOIN track_faces ON track_id = id
-        WHERE vector IS NOT NULL""",
-        [settings.MARGIN],
+        """SELECT id, score - threshold + min(threshold, ?) - iif(status = 'named', ?, 0), vector
+        FROM tracks CROSS JOIN track_faces ON track_id = id WHERE vector IS NOT NULL""",
+        [periods.least_threshold(gallery.samples, gallery.origins), settings.MARGIN],
     )
     while batch := cursor.fetchmany(settings.NAMING_BATCH):
         ids, needed, vectors = zip(*batch, strict=True)
-        found += np.array(ids)[direct.scores(crops.unpack(vectors), theirs).max(1) >= needed].tolist()
+        faces = crops.unpack(vectors)
+        found += np.array(ids)[np.hstack([scores(faces) for scores in scorers]).max(1) >= needed].tolist()
     return found

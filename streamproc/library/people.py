@@ -46,8 +46,8 @@ def sample_counts(db: Database) -> dict[str, int]:
     """For each person, in order of name."""
     return dict(
         db.execute(
-            """SELECT name, count(*) FROM people JOIN enrolments ON person_id = people.id
-            JOIN crops ON enrolment_id = enrolments.id GROUP BY people.id ORDER BY key"""
+            """SELECT name, count(*) FROM people CROSS JOIN enrolments ON person_id = people.id
+            CROSS JOIN crops ON enrolment_id = enrolments.id GROUP BY people.id ORDER BY key"""
         )
     )
 

@@ -6,7 +6,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from streamproc import settings
-from streamproc.choice import Features
+from streamproc.choice import Choice, Features
 from streamproc.errors import TooLittleDataError
 from streamproc.library import corrections, crops, people, reference, state
 from streamproc.library.database import Database, for_owner
@@ -33,9 +33,8 @@ def load_gallery(db: Database, without: frozenset[int] = frozenset()) -> Gallery
         enrolled = "" if choice.method == "rb" else f"{samples_revision} {sorted(without)}"
         key = f"{settings.TRAINING_VERSION} {choice} {reference_revision} {enrolled}"
         model = _stored(db, key) or _trained(db, key, samples)
-    # The other recognisers' scores are not on SFace's scale.
-    filmed = crops.filmed(db) if choice.features == "sface" and choice.method != "ensemble" and not without else ()
-    return Gallery(choice, model, samples, _rejected(db, choice.features), filmed)
+    origins = crops.origins(db) if choice == Choice() else ()
+    return Gallery(choice, model, samples, _rejected(db, choice.features), origins)
 
 
 def load_for_most(db: Database) -> tuple[Gallery, list[str]]:

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from streamproc.recognition import direct
 from streamproc.recognition.decision import Decision, decide_without_people
-from streamproc.recognition.evidence import Evidence
+from streamproc.recognition.evidence import Evidence, unit
 from streamproc.recognition.recogniser import Recogniser
 from streamproc.recognition.subsets import crops_of
 from streamproc.settings import grouping as settings
@@ -30,9 +29,8 @@ class Wary:
         for person in set(self._rejected.owners.tolist()).intersection(nearest.tolist()):
             faces = tracks.descriptors[nearest == person]
             against = (faces @ self._rejected.descriptors[self._rejected.owners == person].T).max(1)
-            doubted = against >= np.maximum(
-                direct.scores(faces, crops_of(self._samples, [person]))[:, 0], settings.DOUBTED_FROM
-            )
+            own = (faces @ unit(crops_of(self._samples, [person]).descriptors).T).max(1)
+            doubted = against >= np.maximum(own, settings.DOUBTED_FROM)
             for track, score in zip(tracks.owners[nearest == person][doubted].tolist(), against[doubted], strict=True):
                 if self._dismissing and score >= settings.DISMISSED_FROM:
                     unnamed = unnamed or decide_without_people(crops)

@@ -48,7 +48,11 @@ TYPICAL_SIMILARITY = 0.5
 REDUNDANT_SIMILARITY = 0.9
 """A crop this like a sample adds nothing."""
 FILMED_THRESHOLD_BY_CLARITY = (8.5, 11.0), (0.72, 0.52)
-"""For a name that rests on samples from the library's video, by the mean clarity of those and the track."""
+"""For a name by one year's samples from video, by the mean clarity of those and the track: what strangers reach."""
+PHOTOGRAPHED_THRESHOLD_BY_CLARITY = (8.5, 11.0), (0.65, 0.5)
+"""The same for photos. These are also compared all together, under the usual thresholds."""
+STRANGER_SHORT_BY = 0.2
+"""A good face this far under those is a stranger, about as it is under the usual thresholds."""
 REJECTED_PER_PERSON = 200
 """How many of the latest rejected tracks are kept as examples of who someone is not."""
 DOUBTED_FROM, DISMISSED_FROM = 0.55, 0.7

@@ -189,6 +189,15 @@ def test_samples_from_video_need_a_higher_score_and_cost_no_name_that_a_photo_gi
     footage.enroll("Ada", ADA)
     [filmed] = footage.each(BEA)
     library.confirm(filmed, "Ada")
-    near = footage.each(like(ADA, 0.51, CY), like(BEA, 0.535, DEE), like(BEA, 0.6, FACES[5]))
+    near = footage.each(like(ADA, 0.51, CY), like(BEA, 0.51, DEE), like(BEA, 0.6, FACES[5]))
     assert footage.names(*near) == ["Ada", None, "Ada"]
     assert near[1] in [match.appearance for match in library.review()]
+
+
+@pytest.mark.parametrize("length", [0, 4], ids=["photos", "video"])
+def test_a_childs_many_samples_do_not_blur_the_adults(footage, library, length):
+    footage.enroll("Ada", ADA)
+    [adult] = footage.each(like(ADA, 0.55, CY))
+    child = [footage.file(track(like(BEA, 0.85, FACES[10 + n]), length=length), year=2000 + n // 8) for n in range(24)]
+    library.name_group(footage.group(*child[0]), "Ada")
+    assert (library.person("Ada").samples, footage.names(adult)) == (25, ["Ada"])

@@ -133,9 +133,14 @@ def _report(title: str, folder: Path, watch: Watcher, library: Path, least_found
     )
     report("  strangers' visits", len(strangers))
     report("  of which raised no event", sum(not any(visit is s for visit in whose) for s in strangers))
+    frontal = [visit for visit in strangers if visit["kind"] != "profile"]
+    report("    though they faced the camera", sum(not any(visit is s for visit in whose) for s in frontal))
     report("  of which raised several", sum(sum(visit is s for visit in whose) > 1 for s in strangers), most=0)
-    waits = [alarm["time"] - visit["start"] for alarm, visit in zip(alarms, whose, strict=True) if visit]
-    report("  seconds from a stranger's first frame to the event: longest", max(waits, default=0), most=3)
+    # The brief ones face the camera from the start; the others begin in profile.
+    for kind, most in (("brief", 3), ("turn", None)):
+        raised = zip(alarms, whose, strict=True)
+        waits = [alarm["time"] - visit["start"] for alarm, visit in raised if visit and visit["kind"] == kind]
+        report(f"  longest wait for a stranger's event, from the first frame: {kind}", max(waits, default=0), most=most)
 
 
 def _tool():

@@ -82,4 +82,4 @@ def surcharge(people: Pooled) -> Floats:
 
 def is_good(tracks: Pooled) -> NDArray[np.bool_]:
     """Whether an enrolled person seen this well would have scored high."""
-    return (tracks.qualities >= settings.STRANGER_QUALITY) & (tracks.yaws <= settings.STRANGER_YAW)
+    return tracks.frontal_clarities >= settings.STRANGER_CLARITY

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from streamproc import settings
 from streamproc.vision.face import Floats
 
 SFACE_MAKER = "sface-2021dec/1"
@@ -24,6 +25,8 @@ class Pooled(NamedTuple):
     """The mean length of the descriptors."""
     counts: Floats
     """How many crops were pooled."""
+    frontal_clarities: Floats = np.empty(0, np.float32)
+    """The length of the longest descriptor of a good, frontal crop; 0 if there is none."""
 
 
 class Evidence(NamedTuple):
@@ -38,6 +41,10 @@ class Evidence(NamedTuple):
     @property
     def group_starts(self) -> NDArray[np.intp]:
         return np.flatnonzero(np.diff(self.owners, prepend=self.owners[0] - 1))
+
+    @property
+    def is_good_and_frontal(self) -> NDArray[np.bool_]:
+        return (self.qualities >= settings.STRANGER_QUALITY) & (np.abs(self.yaws) <= settings.STRANGER_YAW)
 
     def pooled(self) -> Pooled:
         """A crop weighs as much as its descriptor is long, which is how clear the network found it."""
@@ -56,6 +63,7 @@ class Evidence(NamedTuple):
             mean(self.qualities),
             totals / counts,
             counts,
+            np.maximum.reduceat(weights * self.is_good_and_frontal, starts),
         )
 
 

@@ -174,8 +174,11 @@ DISCOUNT_PER_LOG_SAMPLES = 0.04
 SAMPLE_WEIGHT_BY_YAW = (20, 60), (1.0, 0.3)
 SAMPLE_DISCOUNT_BY_YAW = (20, 60), (0.0, 0.08)
 """Under one camera, a stranger's profile scores about this much more against a profile."""
-STRANGER_BELOW, STRANGER_QUALITY, STRANGER_YAW = 0.3, 0.55, 30
-"""A stranger scores under the first, with at least this quality and at most this yaw."""
+STRANGER_BELOW, STRANGER_QUALITY, STRANGER_YAW, STRANGER_CLARITY = 0.3, 0.55, 30, 9.0
+"""A stranger scores under the first, and has one crop of this quality, yaw and clarity, or better.
+
+With a less clear one, enrolled people in the dark score as low.
+"""
 APPEARANCE_GAP_S = 1.0
 """One person's tracks this close are one appearance."""
 NAMING_BATCH, DESCRIBING_BATCH = 5000, 50

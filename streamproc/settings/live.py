@@ -60,8 +60,9 @@ it ends, or has lasted the third."""
 
 # Events
 
-SINGLE_CROP_MARGIN = 0.05
-"""A name that rests on one crop is announced only this far over its threshold; else the next crop is awaited."""
+EARLY_NAME_MARGINS = 0.05, 0.03, 0.02
+"""Over its threshold, for a name on one, two or more crops. Each look at a stranger is another chance of a wrong
+name, so one that only just passes waits for the visit's end."""
 STRANGER_AFTER_S = 2.0
 """How long a stranger has, from their arrival, to turn out to be someone enrolled."""
 STATUS_S, IDLE_STATUS_S, IDLE_VIEW_S = 1.0, 3.0, 15.0

@@ -78,12 +78,12 @@ class Announcer:
     def _consider(self, visit: _Visit, is_final: bool) -> None:
         status, person, score, threshold = visit.decision
         track = visit.report.track
-        has_waited = is_final or self._clock() - track.start >= live.STRANGER_AFTER_S
         if status == "named" and person is not None and person in self.names:
-            if has_waited or len(track.crops) > 1 or score >= threshold + live.SINGLE_CROP_MARGIN:
+            if is_final or score >= threshold + live.EARLY_NAME_MARGINS[: len(track.crops)][-1]:
                 self._name(visit, person)
         elif status == "stranger":
             appearance = visit.appearance or self._start(visit)
+            has_waited = is_final or self._clock() - track.start >= live.STRANGER_AFTER_S
             if has_waited and not appearance.is_stranger and appearance.person is None:
                 appearance.is_stranger = True
                 self._tell("stranger", visit)

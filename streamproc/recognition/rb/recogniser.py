@@ -37,7 +37,8 @@ class RBRecogniser:
         if self._model["length_is_clarity"]:
             return crops._replace(descriptors=descriptors * np.linalg.norm(crops.descriptors, axis=1)[:, None]).pooled()
         pooled = crops._replace(descriptors=descriptors).pooled()
-        return pooled._replace(clarities=np.full_like(pooled.clarities, np.inf))
+        frontal = np.where(pooled.frontal_clarities > 0, np.inf, 0).astype(np.float32)
+        return pooled._replace(clarities=np.full_like(pooled.clarities, np.inf), frontal_clarities=frontal)
 
 
 def describe(model: Model, crops: Evidence) -> Floats:

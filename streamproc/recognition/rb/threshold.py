@@ -10,7 +10,6 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from streamproc.recognition.decision import is_good
 from streamproc.recognition.evidence import Evidence, unit
 from streamproc.recognition.rb import whitening
 from streamproc.recognition.rb.equations import second_level_similarity
@@ -57,7 +56,7 @@ def _held_out_scores(described: Evidence, whiten: bool) -> Iterator[tuple[Floats
         descriptors = whitening.apply(whitening.fit(rest) if whiten else {}, held.descriptors)
         scores = second_level_similarity(descriptors, descriptors)
         same = held.owners[:, None] == held.owners
-        good = is_good(held._replace(owners=np.arange(len(same))).pooled())
+        good = held.is_good_and_frontal
         yield scores[np.triu(~same)], scores[np.triu(same & good & good[:, None], 1)]
 
 

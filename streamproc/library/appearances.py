@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from streamproc.errors import UsageError
+from streamproc.browsing_types import NotFoundError
 from streamproc.geometry import Box
 from streamproc.library import merging
 from streamproc.library.database import Database
@@ -33,7 +33,6 @@ def places(db: Database, wanted: Callable[[Path], bool] = lambda _: True) -> lis
 def find(
     db: Database,
     person: int | None = None,
-    named_only: bool = False,
     *,
     first: float = -math.inf,
     last: float = math.inf,
@@ -41,8 +40,8 @@ def find(
 ) -> list[Appearance]:
     """One person's appearances, or everyone's, that overlap the period; once for each copy, in order of recording."""
     conditions = ["origin + a.end >= :first AND origin + a.start <= :last"]
-    if person or named_only:
-        conditions.append("a.person_id = :person" if person else "a.person_id IS NOT NULL")
+    if person:
+        conditions.append("a.person_id = :person")
     if places is not None:
         conditions.append("a.source_id IN (SELECT value FROM json_each(:sources))")
     sources, paths = [place.source for place in places or ()], {place.path for place in places or ()}
@@ -64,22 +63,22 @@ def by_ids(db: Database, ids: Sequence[int]) -> list[Appearance]:
 
 def get(db: Database, track: int) -> Appearance:
     """The appearance with this id, or the one that this track has since become a part of."""
-    if found := by_ids(db, containing(db, [track])):
+    if found := by_ids(db, list(containing(db, [track]).values())):
         return found[0]
-    raise UsageError(f"There is no appearance {track}. `streamproc find --json` lists their ids.")
+    raise NotFoundError(f"There is no appearance {track}. `streamproc find --json` lists their ids.")
 
 
-def containing(db: Database, tracks: Iterable[int]) -> list[int]:
-    """The id of each track's appearance."""
+def containing(db: Database, tracks: Iterable[int]) -> dict[int, int]:
+    """The id of each track's appearance, in the order given."""
     catch_up(db)
     rows = db.execute(
-        """SELECT coalesce((SELECT id FROM appearances WHERE id = t.id), (
+        """SELECT t.id, coalesce((SELECT id FROM appearances WHERE id = t.id), (
             SELECT id FROM appearances WHERE source_id = t.source_id AND person_id = t.person_id AND start <= t.start
             ORDER BY start DESC LIMIT 1))
         FROM json_each(?) AS wanted JOIN tracks AS t ON t.id = wanted.value ORDER BY wanted.key""",
         [json.dumps(list(tracks))],
     )
-    return [appearance for (appearance,) in rows]
+    return dict(rows)
 
 
 def summary(db: Database, samples: dict[str, int], within: Iterable[Place] | None = None) -> list[Person]:
@@ -106,23 +105,6 @@ def count_unknown(db: Database, within: Iterable[Place] | None = None) -> int:
     return sum(copies[source] * count for source, count in rows)
 
 
-def summarise(samples: dict[str, int], appearances: Iterable[Appearance]) -> list[Person]:
-    """What was found of each person in `samples`."""
-    theirs: dict[str | None, list[Appearance]] = {name: [] for name in samples}
-    for appearance in appearances:
-        theirs.setdefault(appearance.person, []).append(appearance)
-    return [
-        Person(
-            name,
-            count,
-            appearances=len(theirs[name]),
-            sources=len({appearance.source for appearance in theirs[name]}),
-            seconds=sum(appearance.end - appearance.start for appearance in theirs[name]),
-        )
-        for name, count in samples.items()
-    ]
-
-
 def fingerprint_of(db: Database, appearance: Appearance) -> str:
     """That of the content in which the appearance was found."""
     return str(
@@ -144,7 +126,7 @@ def track_ids_of(db: Database, appearance: Appearance) -> list[int]:
 
 
 def catch_up(db: Database) -> None:
-    """Call it before reading the table: a transaction's own changes are merged only as it ends."""
+    """For a reader within a write transaction, whose changes would otherwise be merged only as it ends."""
     merging.catch_up(db._connection)
 
 

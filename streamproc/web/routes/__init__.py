@@ -1,0 +1,1 @@
+"""The routes: the JSON API, topic by topic, and the pages."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from streamproc import settings
 from streamproc.choice import Choice, Features
 from streamproc.errors import TooLittleDataError
-from streamproc.library import corrections, crops, grouping, outdated, people, state, tracks, training
+from streamproc.library import corrections, crops, grouping, outdated, people, state, track_faces, tracks, training
 from streamproc.library.database import Database
 from streamproc.recognition.decision import Decision, decide_without_people
 from streamproc.recognition.direct import indistinct_pairs
@@ -48,7 +48,7 @@ class Namer:
             self._load()
         for start in range(0, len(track_ids), settings.NAMING_BATCH):
             batch = track_ids[start : start + settings.NAMING_BATCH]
-            self._record(dict(decisions(db, self._recogniser, self._gallery.choice.features, batch)))
+            self._record(self._decisions(self._recogniser, batch))
 
     def _load(self) -> None:
         # Another program may have enrolled someone since the last call.
@@ -56,6 +56,10 @@ class Namer:
             self._gallery, shortfall = training.load_for_most(self._db)
             self._basis, self._recogniser = basis, self._gallery.recogniser()
             state.set_shortfall(self._db, shortfall)
+
+    def _decisions(self, recogniser: Recogniser | None, track_ids: Sequence[int]) -> dict[int, Decision]:
+        choice = self._gallery.choice
+        return dict(decisions(self._db, recogniser, choice.features, track_ids, pooled=choice == Choice()))
 
     def _record(self, decided: dict[int, Decision]) -> None:
         db, said = self._db, corrections.verdicts(self._db, decided)
@@ -67,8 +71,7 @@ class Namer:
                 again[frozenset(barred)].append(track)
         for absent, track_ids in again.items():
             self._load()
-            others = self._gallery.without(absent)
-            decided.update(decisions(db, others.recogniser(), others.choice.features, track_ids))
+            decided |= self._decisions(self._gallery.without(absent).recogniser(), track_ids)
         tracks.record(db, (decided | confirmed).items())
 
 
@@ -87,13 +90,14 @@ def switch(db: Database, choice: Choice) -> None:
 
 
 def decisions(
-    db: Database, recogniser: Recogniser | None, features: Features, track_ids: Sequence[int]
+    db: Database, recogniser: Recogniser | None, features: Features, track_ids: Sequence[int], pooled: bool = False
 ) -> Iterator[tuple[int, Decision]]:
-    """What the recogniser says, before the user's corrections."""
-    features = features if recogniser else "sface"
-    size = settings.NAMING_BATCH if features == "sface" else settings.DESCRIBING_BATCH
+    """What the recogniser says, before the user's corrections. `pooled` suits one that only pools crops."""
+    pooled = pooled or recogniser is None
+    size = settings.NAMING_BATCH if pooled or features == "sface" else settings.DESCRIBING_BATCH
     for start in range(0, len(track_ids), size):
-        if described := crops.of_tracks(db, track_ids[start : start + size], features):
+        batch = track_ids[start : start + size]
+        if described := track_faces.evidence(db, batch) if pooled else crops.of_tracks(db, batch, features):
             yield from (recogniser.decide if recogniser else decide_without_people)(described).items()
 
 

@@ -1,6 +1,5 @@
 """Which tracks a change of a few people can rename, so that a large library need not decide them all again."""
 
-
 import numpy as np
 
 from streamproc import settings
@@ -33,19 +32,16 @@ def _affected(db: Database, gallery: Gallery, changed: list[int], drift: float) 
         [grouping.THRESHOLD_PER_DRIFT * drift],
     )
     found = [track for (track,) in rows] + track_faces.missing(db)
-    everyone = set(gallery.samples.owners.tolist()) if gallery.samples else set()
-    theirs = gallery.without(everyone.difference(changed))
-    if not gallery.samples or not theirs.samples:
+    if not gallery.samples or not changed:
         return found
-    scorers = list(periods.scorers(theirs.samples, theirs.origins))
+    most_excess = periods.most_excess(gallery.samples, gallery.origins, changed)
     # To matter, they must come as near their own threshold as the stored decision is, less the margin of a name.
     cursor = db.execute(
-        """SELECT id, score - threshold + min(threshold, ?) - iif(status = 'named', ?, 0), vector
+        """SELECT id, score - threshold - iif(status = 'named', ?, 0), vector
         FROM tracks CROSS JOIN track_faces ON track_id = id WHERE vector IS NOT NULL""",
-        [periods.least_threshold(gallery.samples, gallery.origins), settings.MARGIN],
+        [settings.MARGIN],
     )
     while batch := cursor.fetchmany(settings.NAMING_BATCH):
         ids, needed, vectors = zip(*batch, strict=True)
-        faces = crops.unpack(vectors)
-        found += np.array(ids)[np.hstack([scores(faces) for scores in scorers]).max(1) >= needed].tolist()
+        found += np.array(ids)[most_excess(crops.unpack(vectors)) >= needed].tolist()
     return found

@@ -8,6 +8,7 @@ from streamproc.geometry import Box
 from streamproc.library import crops, track_faces
 from streamproc.library.database import Database
 from streamproc.recognition.decision import Decision
+from streamproc.settings import grouping
 from streamproc.vision.track import Picture, Track, Waypoint, box_at
 
 _WAYPOINT = struct.Struct("<5d")
@@ -96,8 +97,9 @@ def all_ids(db: Database) -> list[int]:
 
 def record(db: Database, decisions: Iterable[tuple[int, Decision]]) -> None:
     db.executemany(
-        """UPDATE tracks SET (status, person_id, score, threshold) = (?1, ?2, ?3, ?4)
-        WHERE id = ?5 AND (status, person_id, score, threshold) IS NOT (?1, ?2, ?3, ?4)""",
+        f"""UPDATE tracks SET (status, person_id, score, threshold) = (?1, ?2, ?3, ?4)
+        WHERE id = ?5 AND ((status, person_id) IS NOT (?1, ?2)
+            OR abs(score - ?3) > {grouping.SAME_SCORE} OR abs(threshold - ?4) > {grouping.SAME_THRESHOLD})""",
         [(*decision, track) for track, decision in decisions],
     )
 

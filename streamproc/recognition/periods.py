@@ -5,8 +5,8 @@ frame from the same camera a stranger scores far more than against a photo: so v
 """
 
 import math
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Collection
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -42,24 +42,24 @@ class Periods:
         self._samples = Evidence._make(column[order] for column in crops_where(samples, wanted)._replace(owners=owners))
         self._clarities = self._samples.pooled().clarities
 
-    def scores(self, faces: Floats) -> Floats:
-        """(faces, periods)"""
-        return direct.scores(faces, self._samples)
-
-    def decide(self, tracks: Pooled) -> list[Decision]:
-        scores, clarities = self.scores(tracks.descriptors), (tracks.clarities[:, None] + self._clarities) / 2
+    def excess(self, faces: Floats, clarities: Floats) -> tuple[Floats, Floats]:
+        """(faces, periods): by how much each score passes its threshold; and the thresholds."""
+        clarities = (clarities[:, None] + self._clarities) / 2
         needed = np.where(
             self._filmed,
             np.interp(clarities, *grouping.FILMED_THRESHOLD_BY_CLARITY),
             np.interp(clarities, *grouping.PHOTOGRAPHED_THRESHOLD_BY_CLARITY),
         ).clip(min=_by_chance(len(self._people)))
-        excess = scores - needed
-        rows, nearest, best = np.arange(len(scores)), excess.argmax(1), excess.max(1)
+        return direct.scores(faces, self._samples) - needed, needed
+
+    def decide(self, tracks: Pooled) -> list[Decision]:
+        excess, needed = self.excess(tracks.descriptors, tracks.clarities)
+        rows, nearest, best = np.arange(len(excess)), excess.argmax(1), excess.max(1)
         runner_up = excess.max(1, where=self._people != self._people[nearest, None], initial=-np.inf)
         named = (best >= 0) & (best - runner_up >= settings.MARGIN)
         stranger = is_good(tracks) & (best < -grouping.STRANGER_SHORT_BY)
         statuses = np.select([named, stranger], ["named", "stranger"], "unclear")
-        columns = statuses, self._people[nearest], scores[rows, nearest], needed[rows, nearest]
+        columns = statuses, self._people[nearest], best + needed[rows, nearest], needed[rows, nearest]
         return list(map(Decision, *(column.tolist() for column in columns)))
 
 
@@ -82,19 +82,18 @@ class Lifelong:
         return decisions
 
 
-def least_threshold(samples: Evidence, origins: tuple[Origin, ...]) -> float:
-    """No track's threshold is lower, for anyone who has these samples."""
-    photographed = len(set(samples.owners[_photos(origins)].tolist()))
-    by_photos = max(settings.LEAST_THRESHOLD, _by_chance(photographed)) if photographed else np.inf
-    return min(by_photos, *grouping.PHOTOGRAPHED_THRESHOLD_BY_CLARITY[1])
-
-
-def scorers(samples: Evidence, origins: tuple[Origin, ...]) -> Iterator[Callable[[Floats], Floats]]:
-    """Between them, they give every score by which a face could be named after one of these samples' people."""
-    if (photos := _photos(origins)).any():
-        yield partial(direct.scores, samples=crops_where(samples, photos))
-    if any(origin.year for origin in origins):
-        yield Periods(samples, origins).scores
+def most_excess(samples: Evidence, origins: tuple[Origin, ...], people: Collection[int]) -> Callable[[Floats], Floats]:
+    """A function that gives, for each face, the most by which it could pass the threshold of one of these people."""
+    theirs, photos = np.isin(samples.owners, list(people)), _photos(origins)
+    ways: list[Callable[[Floats], Floats]] = []
+    if (theirs & photos).any():
+        least = max(settings.LEAST_THRESHOLD, _by_chance(len(np.unique(samples.owners[photos]))))
+        their_photos = crops_where(samples, theirs & photos)
+        ways.append(lambda faces: direct.scores(faces, their_photos) - least)
+    if any(origin.year for origin in compress(origins, theirs)):
+        periods = Periods(crops_where(samples, theirs), tuple(compress(origins, theirs)))
+        ways.append(lambda faces: periods.excess(faces, np.array([np.inf], np.float32))[0])
+    return lambda faces: np.max([np.full(len(faces), -np.inf), *(way(faces).max(1) for way in ways)], axis=0)
 
 
 def _photos(origins: tuple[Origin, ...]) -> NDArray[np.bool_]:
@@ -106,10 +105,7 @@ def _by_chance(pools: int) -> float:
 
 
 def _surer(one: Decision, other: Decision) -> Decision:
-    second, first = sorted((one, other), key=_excess)
-    contested = first.person != second.person and _excess(first) - _excess(second) < settings.MARGIN
-    return first._replace(status="unclear") if first.status == "named" and contested else first
-
-
-def _excess(decision: Decision) -> float:
-    return decision.score - decision.threshold
+    lead = (one.score - one.threshold) - (other.score - other.threshold)
+    surer = one if lead > 0 else other
+    contested = one.person != other.person and abs(lead) < settings.MARGIN
+    return surer._replace(status="unclear") if contested and surer.status == "named" else surer

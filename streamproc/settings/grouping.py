@@ -64,8 +64,10 @@ EXACT_UP_TO_TRACKS = 5000
 """Up to this size, every change decides every track again."""
 MOST_DRIFT = 0.1
 """And so does a change after which this share of the people has changed."""
-THRESHOLD_PER_DRIFT = 0.3
+THRESHOLD_PER_DRIFT = 0.15
 """How far a threshold can move with that share: it depends on the number of people, and on the mean of the scores."""
+SAME_SCORE, SAME_THRESHOLD = 1e-6, 2e-4
+"""A decision that differs by less is not stored again: one more person moves every threshold by a trifle."""
 
 # Review and suggestions
 

@@ -16,7 +16,9 @@ def test_deciding_some_tracks_again_gives_what_deciding_all_would(footage, libra
     ids = footage.file(*(track(face, 10 * number) for number, face in enumerate(faces)))
     monkeypatch.setattr(settings, "EXACT_UP_TO_TRACKS", 100)
     counts, decisions = [], naming.decisions
-    monkeypatch.setattr(naming, "decisions", lambda *given: counts.append(len(given[-1])) or decisions(*given))
+    monkeypatch.setattr(
+        naming, "decisions", lambda *given, **kw: counts.append(len(given[3])) or decisions(*given, **kw)
+    )
     for change in (
         lambda: footage.enroll("Sister", people[60]),
         lambda: library.confirm(ids[66], "New"),

@@ -38,7 +38,8 @@ CREATE TABLE track_faces (
     yaw REAL,
     quality REAL,
     clarity REAL,
-    crops REAL
+    crops REAL,
+    frontal_clarity REAL
 );
 CREATE INDEX track_faces_missing ON track_faces (track_id) WHERE vector IS NULL;
 INSERT INTO track_faces (track_id) SELECT id FROM tracks;

@@ -33,25 +33,31 @@ def run(seed: int) -> None:
         report(f"CFP frontal, people 126-250, {order}: F1", 2 / (1 / precision + 1 / recall), least=0.97)
 
 
-def at_scale(seed: int) -> None:
+def at_scale(_seed: int) -> None:
     """Whole commands, from start to exit, on the libraries of `scale_library`."""
+    photo, other = sorted((DATA / "cfp").rglob("frontal/01.jpg"))[:2]
+    with scratch() as work:
+        report(
+            "enrolling a photo in an empty library, CPU seconds",
+            measure(*STREAMPROC, "enroll", "Grace", photo, "--data", work).cpu,
+        )
     for size in (20_000, 200_000):
         with scratch() as work:
             library = Library(scale_library.unnamed(size, work / "library"))
             first = measure(*STREAMPROC, "recogniser", "--data", library.folder, watch_memory=True)
             report(f"{size:,} tracks: naming and grouping all, CPU seconds", first.cpu)
             report(f"{size:,} tracks: naming and grouping all, GB", first.peak_bytes / 1e9, most=2)
-            photo = sorted((DATA / "cfp").rglob("frontal/*"))[seed]
             match = library.review()[0]
             for title, most, *command in (
                 ("naming the largest group", 2, "people", "name", library.groups(limit=1)[0].id, "Ada"),
                 ("undoing that", None, "people", "undo"),
                 ("enrolling a photo", 2, "enroll", "Grace", photo),
                 ("confirming a match", None, "people", "confirm", match.appearance, match.person),
-                ("enrolling a photo of the most seen", 2, "enroll", "Person 1", photo.with_stem("10")),
+                ("enrolling a photo of the most seen", 2, "enroll", "Person 1", other),
             ):
                 done = measure(*STREAMPROC, *command, "--data", library.folder)
-                report(f"{size:,} tracks: {title}, CPU seconds", done.cpu, most=most)
+                report(f"{size:,} tracks: {title}, CPU seconds", done.cpu)
+                report(f"{size:,} tracks: {title}, seconds", done.wall, most=most)
             for listing in (library.review, library.suggestions):
                 report(f"{size:,} tracks: {listing.__name__}, CPU ms", 1000 * _cpu_seconds(listing), most=200)
             with open_library(library.folder) as db, db.writing():

@@ -64,11 +64,13 @@ class People(Base):
 
     def suggestions(self, limit: int | None = 20, offset: int = 0) -> list[Suggestion]:
         """Groups that may be another group, or someone enrolled. `merge_groups`, `name_group` or `dismiss` them."""
+        from streamproc.library.grouping import catch_up
         from streamproc.library.suggestions import suggestions
 
         _page(limit, offset)
-        self.update_groups()
         with open_library(self.folder) as db:
+            if db.is_writable:
+                catch_up(db)
             return list(islice(islice(suggestions(db), offset, None), limit))
 
     def history(self, limit: int | None = 50) -> list[Change]:

@@ -46,7 +46,12 @@ def people(
     if json:
         write_json(library.people(), sys.stdout)
     else:
-        print_people([person for person in library.people() if hidden or not person.hidden])
+        everyone = library.people()
+        shown = [person for person in everyone if hidden or not person.hidden]
+        if shown or not everyone:
+            print_people(shown)
+        if len(shown) < len(everyone):
+            say(f"{len(everyone) - len(shown):,} hidden: `streamproc people --hidden` lists them too.")
         if library.groups(limit=1):
             say("`streamproc people groups` lists the unknown people.")
     say(*library.shortfall())

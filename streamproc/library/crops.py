@@ -13,6 +13,7 @@ from streamproc.library.groups import LISTED
 from streamproc.recognition.evidence import SFACE_MAKER, Evidence
 from streamproc.recognition.features import evidence
 from streamproc.recognition.periods import Origin
+from streamproc.settings.grouping import LEAST_SAMPLE_QUALITY
 from streamproc.vision.crop import Crop
 from streamproc.vision.face import Face, Floats
 
@@ -78,7 +79,8 @@ def of_people(db: Database, person: int | None = None) -> Evidence | None:
 
 def origins(db: Database) -> tuple[Origin, ...]:
     """One for each row of `of_people`."""
-    rows = db.execute(f"SELECT year, filmed FROM {_SAMPLES} ORDER BY person_id, crops.id")
+    query = f"SELECT year, filmed OR (year AND quality < ?) FROM {_SAMPLES} ORDER BY person_id, crops.id"
+    rows = db.execute(query, [LEAST_SAMPLE_QUALITY])
     return tuple(Origin(year or 0, bool(filmed)) for year, filmed in rows)
 
 

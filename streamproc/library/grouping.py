@@ -134,3 +134,6 @@ def catch_up(db: Database) -> None:
     while db.value(groups.WAITING):
         with db.writing():
             grouper.place_some_waiting()
+    if db.value("SELECT 1 FROM groups WHERE stale"):
+        with db.writing():
+            group_faces.refresh(db)

@@ -5,11 +5,13 @@ from functools import cache
 
 import numpy as np
 
+from streamproc.choice import Choice
 from streamproc.grouping_types import Suggestion
 from streamproc.library import corrections, crops, group_faces, groups, people
 from streamproc.library.database import Database
-from streamproc.recognition import direct, grouping
-from streamproc.recognition.evidence import unit
+from streamproc.recognition import grouping
+from streamproc.recognition.evidence import Evidence, unit
+from streamproc.recognition.gallery import Gallery
 from streamproc.settings import grouping as settings
 from streamproc.vision.face import Floats
 
@@ -25,10 +27,7 @@ def suggestions(db: Database) -> Iterator[Suggestion]:
     excess = grouping.margins(rows, grouping.traits(rows, rows, len(rows))) + settings.SUGGESTION_WITHIN
     excess = np.tril(np.minimum(excess, scores - settings.LEAST_SUGGESTION), -1)
     pairs = [(excess[a, b], ids[a], ids[b], False, scores[a, b]) for a, b in _highest(excess)]
-    if samples := crops.of_people(db):
-        scores, owners = direct.scores(unit(rows[:, grouping.MEAN]), samples), np.unique(samples.owners).tolist()
-        excess = np.where(scores == scores.max(1, keepdims=True), scores - settings.SUGGESTED_PERSON_FROM, 0)
-        pairs += [(excess[a, b], ids[a], owners[b], True, scores[a, b]) for a, b in _highest(excess)]
+    pairs += _with_people(db, ids, rows)
     rules = _Rules(db)
     for above, group, other, is_person, score in sorted(pairs, reverse=True):
         days = rules.days_apart(group, other, is_person)
@@ -38,6 +37,18 @@ def suggestions(db: Database) -> Iterator[Suggestion]:
             yield Suggestion(group, other, None, float(score), days)
         elif is_person and rules.may_be(group, other):
             yield Suggestion(group, None, people.name_of(db, other), float(score), days)
+
+
+def _with_people(db: Database, ids: list[int], rows: Floats) -> Iterator[tuple[float, int, int, bool, float]]:
+    """Each group's mean is put to the default recogniser as one frontal face, as clear as the group's are."""
+    with db.reading():
+        recogniser = Gallery(Choice(), {}, crops.of_people(db), origins=crops.origins(db)).recogniser()
+    clarities, poornesses = settings.POORNESS_BY_CLARITY
+    faces = unit(rows[:, grouping.MEAN]) * np.interp(rows[:, [grouping.POORNESS]], poornesses[::-1], clarities[::-1])
+    means = Evidence(np.array(ids), faces, np.zeros(len(ids), np.float32), np.ones(len(ids), np.float32))
+    for group, (_, person, score, threshold) in recogniser.decide(means).items() if recogniser else ():
+        if person and (excess := score - threshold + settings.SUGGESTED_PERSON_WITHIN) > 0:
+            yield excess, group, person, True, score
 
 
 def _highest(excess: Floats) -> list[list[int]]:

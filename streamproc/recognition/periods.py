@@ -27,7 +27,7 @@ class Origin(NamedTuple):
     year: int
     """Of the footage that it was copied from; 0 if it was enrolled from a file."""
     filmed: bool
-    """Whether that footage was video."""
+    """Whether that footage was video; a poor face from a photo needs the same care."""
 
 
 class Periods:

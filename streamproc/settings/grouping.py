@@ -77,7 +77,8 @@ SUGGESTED_GROUPS, SUGGESTED_PAIRS = 400, 300
 """Suggestions are sought among the largest groups, and the most alike pairs of those."""
 SUGGESTION_WITHIN, LEAST_SUGGESTION = 0.2, 0.3
 """Groups are suggested this far under the threshold that would join them, but at no lower score than this."""
-SUGGESTED_PERSON_FROM = 0.36
+SUGGESTED_PERSON_WITHIN = 0.1
+"""A group is suggested for a person this far under the threshold for their name."""
 SUGGESTION_SURCHARGE_BY_YEARS = (1.0, 4.0), (0.0, 0.1)
 """By the gap between two periods. A child resembles last year's self; across many years, a sibling does as well."""
 EARLIEST_BIRTH_YEAR = 1800

@@ -201,3 +201,10 @@ def test_a_childs_many_samples_do_not_blur_the_adults(footage, library, length):
     child = [footage.file(track(like(BEA, 0.85, FACES[10 + n]), length=length), year=2000 + n // 8) for n in range(24)]
     library.name_group(footage.group(*child[0]), "Ada")
     assert (library.person("Ada").samples, footage.names(adult)) == (25, ["Ada"])
+
+
+def test_a_person_known_only_by_a_blur_does_not_lend_their_name_to_other_blurs(footage, library):
+    faces = ADA, like(ADA, 0.62, BEA)
+    ids = [footage.file(track(face, length=0, poor=True))[0] for face in faces]
+    library.confirm(ids[0], "Ada")
+    assert footage.names(*ids) == ["Ada", None]

@@ -39,3 +39,12 @@ def test_the_review_has_the_uncertain_matches_until_they_are_answered(footage, l
     library.hide(footage.group(shorter))
     library.confirm(barely, "Ada")
     assert library.review() == []
+
+
+def test_a_merged_or_named_group_leads_on_to_the_next_year(footage, library):
+    ages = ADA, like(ADA, 0.45, BEA), like(ADA + like(ADA, 0.45, BEA), 0.32, CY)
+    two, three, four = (footage.group(*footage.each(face, year=2002 + n)) for n, face in enumerate(ages))
+    library.merge_groups(three, two)
+    assert pairs(library) == [(four, two)]
+    library.name_group(two, "Ada")
+    assert pairs(library) == [(four, "Ada")]

@@ -91,7 +91,8 @@ class Fitter:
         scale = min(room[0] / size[0], room[1] / size[1])
         # Rounding must not leave a hairline of black along an edge.
         width, height = (r if r - s * scale < 4 else _even(s * scale) for r, s in zip(room, size, strict=True))
-        resize = f"scale={width}:{height}"
+        # Without these flags, a change of colour matrix darkens the picture.
+        resize = f"scale={width}:{height}:flags=bicubic+accurate_rnd+full_chroma_int"
         if picture.colorspace == _UNTAGGED:
             # As `Display` and players do.
             resize += f":in_color_matrix={Colorspace.ITU709 if picture.height > 576 else Colorspace.ITU601}"

@@ -114,6 +114,14 @@ def test_pieces_of_a_frame_or_two_join_like_any_other(picnic, tmp_path):
     assert [time for time, _ in pictures_of(tmp_path / "whole.mp4")] == pytest.approx(np.arange(22) / 25)
 
 
+def test_a_file_that_is_cut_off_gives_what_it_has_and_says_so(tmp_path):
+    source = film(tmp_path / "source", "late sound")
+    source.write_bytes(source.read_bytes()[: source.stat().st_size // 2])
+    frames, problem = write_clip(Cut(source, 0, 150), SMALL, KEPT_QUALITY, tmp_path / "clip.mp4")
+    assert 25 < frames < 125
+    assert "cut off" in problem
+
+
 def test_a_cut_past_the_end_is_refused(tmp_path):
     with pytest.raises(MediaError, match="no picture"):
         clip_of(encode(tmp_path / "short.mp4", [backdrop(0)] * 5), tmp_path, 3)

@@ -68,7 +68,7 @@ def source(db: Database, id_: int) -> Source:
         "SELECT time, duration FROM origins JOIN sources ON id = source_id WHERE id = ?", [id_]
     ).fetchone()
     seen = db.execute(
-        """SELECT (SELECT name FROM people WHERE id = person_id), count(*), max(id) FROM appearances
+        """SELECT (SELECT name FROM people WHERE id = person_id), count(*), max(id), max(end) FROM appearances
         WHERE source_id = ? GROUP BY person_id ORDER BY person_id IS NULL, count(*) DESC""",
         [id_],
     ).fetchall()
@@ -77,9 +77,9 @@ def source(db: Database, id_: int) -> Source:
         kind="camera" if is_camera else "photo" if is_photo(path) else "video",
         path=path,
         recorded=None if is_camera else datetime.fromtimestamp(time, UTC).astimezone(),
-        duration=duration or 0.0,
+        duration=0.0 if is_camera else max([duration or 0.0, *(end for *_, end in seen)]),
         people=[name for name, *_ in seen if name],
-        appearances=sum(count for _, count, _ in seen),
+        appearances=sum(count for _, count, *_ in seen),
         cover=seen[0][2] if seen else None,
     )
 

@@ -38,7 +38,13 @@ def create_app(
         # FastAPI's own pages load scripts from a CDN. Its telemetry would follow the environment.
         docs_url=None,
         redoc_url=None,
-        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+        telemetry={
+            "auto_configure": False,
+            "tracing": False,
+            "metrics": False,
+            "logs": False,
+            "operation_spans": False,
+        },
     )
     for kind in HANDLED:
         app.add_exception_handler(kind, failure)

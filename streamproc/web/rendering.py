@@ -47,8 +47,8 @@ def _placed(box: Box, frame_size: tuple[int, int]) -> str:
 
 def _duration(seconds: float) -> str:
     if seconds < 90:
-        return f"{seconds:.0f} s" if seconds >= 1 else f"{seconds:.1f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+        return f"{seconds:.0f}\xa0s" if seconds >= 1 else f"{seconds:.1f}\xa0s"
+    return f"{seconds / 60:.0f}\xa0min" if seconds < 5400 else f"{seconds / 3600:.1f}\xa0h"
 
 
 _TEMPLATES = jinja2.Environment(

@@ -37,7 +37,9 @@ def serve(
     library.update_groups()
     with _listen(host, port) as listener:
         address, port = ip_address(listener.getsockname()[0]), listener.getsockname()[1]
-        app = create_app(library, access, [host.lower(), *web.allowed_hosts], address.is_loopback, config)
+        own_names = [] if address.is_loopback else [socket.gethostname(), f"{socket.gethostname()}.local"]
+        hosts = [name.lower() for name in (host, *own_names, *web.allowed_hosts)]
+        app = create_app(library, access, hosts, address.is_loopback, config)
         shown = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
 
         def announce() -> None:

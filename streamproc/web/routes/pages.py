@@ -56,16 +56,16 @@ def suggestions(request: Request, library: Served) -> Response:
 
 
 @router.get("/person")
-def person(request: Request, library: Served, window: Paged, name: str, period: str | None = None) -> Response:
-    found = library.search(name, since=period, until=period, **window._asdict())
+def person(request: Request, library: Served, window: Paged, name: str, period: str = "") -> Response:
+    found = library.search(name, since=period or None, until=period or None, **window._asdict())
     values = {"person": library.profile(name), "overview": library.overview(name), "names": library.names()}
     return render(request, "person.html", found=found, window=window, period=period, **values)
 
 
 @router.get("/groups/{id_}")
-def group(request: Request, library: Served, window: Paged, id_: PathId, period: str | None = None) -> Response:
+def group(request: Request, library: Served, window: Paged, id_: PathId, period: str = "") -> Response:
     group = library.group(id_)
-    found = library.search(group=group.id, since=period, until=period, **window._asdict())
+    found = library.search(group=group.id, since=period or None, until=period or None, **window._asdict())
     values = {"group": group, "overview": library.overview(group.id), "names": library.names()}
     return render(request, "group.html", found=found, window=window, period=period, **values)
 

@@ -16,7 +16,10 @@ async function search(address = "/api/photos/results") {
     (response) => response.text(),
     (error) => photo.fail(error.message),
   );
-  if (mine === searches) results.innerHTML = html ?? "";
+  if (mine !== searches) return;
+  results.innerHTML = html ?? "";
+  // The photo is not kept, so leaving this page would lose the results.
+  for (const link of results.querySelectorAll(".card a")) link.target = "_blank";
 }
 
 onPhotos(([file]) => {

@@ -73,9 +73,9 @@ class Grouper:
             return []
         scores = new[:, grouping.MEAN] @ everyone[:, grouping.MEAN].T
         own = grouping.traits(new, others, len(everyone))
-        ours, theirs = np.nonzero(scores >= own[2, :, None] - settings.NEAR_WITHIN)
+        ours, theirs = np.nonzero(scores >= own[0, :, None] - settings.NEAR_WITHIN)
         # A group's background is much like that of a face near it.
-        alike = np.array([everyone[theirs, grouping.MOVING], everyone[theirs, grouping.POORNESS], own[2, ours]])
+        alike = np.array([own[0, ours], *everyone[theirs, grouping.YAW : grouping.WEIGHT].T])
         margins = np.full(len(everyone), -np.inf)
         np.maximum.at(margins, theirs, scores[ours, theirs] - grouping.threshold(own[:, ours], alike))
         near = np.flatnonzero(margins > -settings.NEAR_WITHIN)

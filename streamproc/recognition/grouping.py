@@ -1,6 +1,6 @@
 """Grouping faces by person: average linkage, with a threshold that depends on what is compared.
 
-A track or a group is one row: the weighted mean of its tracks' unit descriptors, then three traits. The dot
+A track or a group is one row: the weighted mean of its tracks' unit descriptors, then four figures. The dot
 product of two means is the mean cosine between their tracks, so a poor face that resembles two strangers
 cannot join them: they would have to resemble each other.
 """
@@ -14,7 +14,7 @@ from streamproc.recognition.evidence import Pooled
 from streamproc.settings import grouping as settings
 from streamproc.vision.face import Floats
 
-MEAN, MOVING, POORNESS, WEIGHT = slice(-3), -3, -2, -1
+MEAN, YAW, MOVING, POORNESS, WEIGHT = slice(128), -4, -3, -2, -1
 """The columns of a row. `MOVING` is the share of video, as against photos."""
 
 
@@ -24,7 +24,7 @@ def rows_of(tracks: Pooled, moving: NDArray[np.bool_]) -> Floats:
         np.interp(tracks.qualities, *settings.POORNESS_BY_QUALITY),
     )
     weights = 1 - (1 - settings.POOR_WEIGHT) * poorness
-    return np.column_stack([tracks.descriptors, moving, poorness, weights]).astype(np.float32)
+    return np.column_stack([tracks.descriptors, tracks.yaws, moving, poorness, weights]).astype(np.float32)
 
 
 def joined(rows: Floats) -> Floats:
@@ -36,7 +36,7 @@ def joined(rows: Floats) -> Floats:
 
 
 def traits(rows: Floats, others: Floats, groups: int) -> Floats:
-    """(3, rows): the share of video, the poorness, and the threshold that each would have as a photo.
+    """(4, rows): the threshold that each would have as a photo, then its yaw, share of video and poorness.
 
     `others` are rows of mostly other people, in a library of this many groups.
     """
@@ -45,13 +45,15 @@ def traits(rows: Floats, others: Floats, groups: int) -> Floats:
     background = ((scores * unlike).sum(1) + prior * settings.USUAL_BACKGROUND) / (unlike.sum(1) + prior)
     crowd = settings.THRESHOLD_PER_LOG_GROUPS * np.log(max(groups / settings.CROWDED_FROM_GROUPS, 1))
     as_photo = np.interp(background, *settings.PHOTO_THRESHOLD_BY_BACKGROUND) + crowd
-    return np.array([rows[:, MOVING], rows[:, POORNESS], as_photo], np.float32)
+    return np.array([as_photo, *rows[:, YAW:WEIGHT].T], np.float32)
 
 
 def threshold(a: Floats, b: Floats) -> Floats:
     """The score from which two rows with these `traits` are one person. The traits broadcast."""
-    moving, poor, as_photos = (a[0] + b[0]) / 2, a[1] * b[1], (a[2] + b[2]) / 2
-    good = as_photos + moving * np.maximum(settings.VIDEO_THRESHOLD - as_photos, 0)
+    as_photos, moving, poor = (a[0] + b[0]) / 2, (a[2] + b[2]) / 2, a[3] * b[3]
+    turned = np.minimum(*(np.interp(one[1], *settings.LIKE_POSE_SURCHARGE_BY_YAW).astype(np.float32) for one in (a, b)))
+    as_video = settings.VIDEO_THRESHOLD + turned * np.maximum(1 - np.abs(a[1] - b[1]) / settings.LIKE_POSE_DEGREES, 0)
+    good = as_photos + moving * np.maximum(as_video - as_photos, 0)
     needed: Floats = good + poor * (settings.POOR_THRESHOLD - good)
     return needed
 

@@ -3,10 +3,12 @@
 Scores are mean cosines between tracks' SFace descriptors. A pair of tuples is a curve, flat beyond its ends.
 """
 
-# Grouping. Set on CFP's people 1 to 125, LFW, and scenes of seeds 1 to 7 and 102.
+# Grouping. Set on CFP's people 1 to 125, LFW, and scenes of seeds 1 to 7, 101 and 102.
 
-VIDEO_THRESHOLD = 0.57
-"""Between tracks of video, which pool several crops and often share a camera: there strangers reach 0.54."""
+VIDEO_THRESHOLD = 0.52
+"""Between tracks of video, which pool several crops and often share a camera."""
+LIKE_POSE_SURCHARGE_BY_YAW, LIKE_POSE_DEGREES = ((5, 20), (0.06, 0.14)), 30
+"""For two such tracks at the same yaw, where look-alikes reach 0.65; nothing for yaws this far apart."""
 PHOTO_THRESHOLD_BY_BACKGROUND = (0.05, 0.1, 0.22), (0.37, 0.45, 0.57)
 """Between photos, by how much they resemble other people's, as in one family or under one light."""
 BACKGROUND_BELOW, BACKGROUND_GROUPS = 0.4, 500
@@ -15,8 +17,8 @@ USUAL_BACKGROUND, USUAL_BACKGROUND_WEIGHT = 0.08, 2
 """It counts as this many groups, so that an empty library has a background too."""
 THRESHOLD_PER_LOG_GROUPS, CROWDED_FROM_GROUPS = 0.015, 500
 """More groups give a stranger more chances."""
-POOR_THRESHOLD = 0.7
-"""Between two poor faces, since those look alike: strangers reach 0.68."""
+POOR_THRESHOLD = 0.72
+"""Between two poor faces, since those look alike: strangers reach 0.7."""
 POORNESS_BY_CLARITY = (8.0, 10.5), (1.0, 0.0)
 POORNESS_BY_QUALITY = (0.35, 0.55), (1.0, 0.0)
 POOR_WEIGHT = 0.3

@@ -7,8 +7,8 @@ from streamproc.recognition.evidence import unit
 from tests.footage import FACES, like
 
 
-def rows_of(faces, moving=1, poorness=0):
-    return np.array([[*face, moving, poorness, 1] for face in faces], np.float32)
+def rows_of(faces, moving=1, poorness=0, yaws=0):
+    return np.column_stack([faces, *(np.full(len(faces), x) for x in (yaws, moving, poorness, 1))]).astype(np.float32)
 
 
 def clusters(rows, may_join=lambda *_: True):
@@ -31,7 +31,7 @@ def plain_average_linkage(rows, may_join):
 @given(st.integers(0, 10_000), st.integers(1, 16))
 def test_it_is_average_linkage_under_the_constraints(seed, count):
     random = np.random.default_rng(seed)
-    rows = rows_of(unit(random.normal(size=(count, 4))))
+    rows = rows_of(unit(random.normal(size=(count, 4))) @ FACES[:4])
     apart = random.integers(count, size=(count // 2, 2)).tolist()
 
     def may_join(these, those):
@@ -51,3 +51,9 @@ def test_photos_need_more_where_everyone_is_alike():
     sibling = like(FACES[0], 0.5, like(FACES[1], 1 / 3, FACES[30]))
     assert family[0] @ sibling > 0.49
     assert len(clusters(rows_of([*family, sibling], moving=0))) == 21
+
+
+def test_two_faces_turned_alike_need_more():
+    pair = [FACES[0], like(FACES[0], 0.63, FACES[1])]
+    assert clusters(rows_of(pair, yaws=[0, 0])) == clusters(rows_of(pair, yaws=[5, 40])) == [[0, 1]]
+    assert clusters(rows_of(pair, yaws=[30, 30])) == [[0], [1]]

@@ -19,7 +19,7 @@ from streamproc.vision.track import Picture, Track
 
 def run(seed: int) -> None:
     cfp(CFP_HELD_OUT)
-    for scene_seed, kind in ((seed, ""), (seed + 101, "--hard")):
+    for scene_seed, kind in ((seed, ""), (seed + 101, "--hard"), (seed + 201, "--hard")):
         with scratch() as work:
             library = Library(work / "library")
             library.index(composed(scene_seed, kind) / "videos")

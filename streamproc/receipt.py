@@ -24,7 +24,7 @@ class ForgetReport:
     """The crops and key frames of all these."""
     groups: tuple[int, ...] = ()
     """The groups of unknown people that go whole."""
-    reference_people: int = 0
+    reference_people: int = field(default=0, compare=False)
     files: tuple[Path, ...] = ()
     """The videos and photos that show them, enrolled ones too. These stay as they are."""
     cameras: tuple[str, ...] = ()
@@ -36,8 +36,8 @@ class ForgetReport:
     """Of Redis and the MQTT broker, those that the library's cameras may use and that `forget` was not told of."""
     unsearched: int = field(default=0, compare=False)
     """Other people's tracks that may show the face with no track of its own, and that the detector left out."""
-    repainted: int = field(default=0, compare=False)
-    """Other people's pictures in which the face was painted over."""
+    repainted: int | None = field(default=None, compare=False)
+    """Other people's pictures in which the face was painted over; None in a dry run."""
     cleared: tuple[str, ...] = field(default=(), compare=False)
     """What else was emptied, in words: caches, Redis, the broker."""
     problems: tuple[str, ...] = field(default=(), compare=False)
@@ -45,22 +45,26 @@ class ForgetReport:
 
     @property
     def who(self) -> str:
-        return self.name or "this face"
+        return self.name or "this person"
 
     def erased(self) -> list[str]:
         """What goes, as lines for a reader."""
-        places = [counted(self.sources - len(self.cameras), "file")]
-        places += [counted(len(self.cameras), "camera")] if self.cameras else []
-        likely = f"{counted(self.likely_tracks, 'other track' if self.tracks else 'track')} that may be theirs"
-        certain = f"{counted(self.tracks, 'track')} {'with their name' if self.name else 'of the group'} and "
-        painted = counted(self.repainted, "picture") if self.repainted else "any picture"
+        files, cameras = self.sources - len(self.cameras), len(self.cameras)
+        places = _both(files and counted(files, "file"), cameras and counted(cameras, "camera"))
+        tracks = _both(
+            self.tracks and f"{counted(self.tracks, 'track')} {'with their name' if self.name else 'of the group'}",
+            self.likely_tracks and f"{counted(self.likely_tracks, 'track')} that may be theirs",
+        )
         lines = [
             self.name and f"the name, and {counted(self.samples, 'enrolled sample')}",
-            f"{certain if self.tracks else ''}{likely}, in {' and '.join(places)}",
+            f"{tracks}, in {places}" if tracks else "no track, since none is like them",
             self.groups and f"all of {_groups(self.groups)}",
-            f"{counted(self.pictures, 'picture')} with their descriptors, and the face in {painted} of other people",
+            self.pictures and f"{counted(self.pictures, 'picture')}, with their descriptors",
+            self.repainted is None and "the face in other people's pictures, and in the reference set",
+            self.repainted and f"the face in {counted(self.repainted, 'picture')} of other people",
             self.reference_people and f"{self.reference_people} of the reference set's people",
-            "their events, corrections, undo history and waiting webhooks, and any trained model",
+            self.pictures and "any events, corrections, undo history and waiting webhooks of theirs",
+            "any trained model, and the cameras' latest pictures",
             *self.cleared,
         ]
         return [str(line) for line in lines if line]
@@ -84,6 +88,10 @@ class ForgetReport:
             "--thorough searches all",
         ]
         return [str(line) for line in lines if line]
+
+
+def _both(*parts: object) -> str:
+    return " and ".join(str(part) for part in parts if part)
 
 
 def _groups(ids: Sequence[int]) -> str:

@@ -19,7 +19,7 @@ _NEW_FOLDER = "A new or empty folder."
 
 def forget(
     context: typer.Context,
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Someone who is enrolled.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Someone who is enrolled.")] = None,
     group: Annotated[int | None, typer.Option(metavar="N", help="Or a group, as `people groups` lists them.")] = None,
     photo: Annotated[Path | None, typer.Option(metavar="FILE", help="Or whoever this photo shows.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from streamproc import settings
-from streamproc.library import corrections, crops, group_faces, groups, people, track_faces, tracks
+from streamproc.library import corrections, crops, group_faces, groups, people, track_faces
 from streamproc.library.database import Database
 from streamproc.library.groups import LISTED
 from streamproc.library.naming import decisions
@@ -65,7 +65,7 @@ def _enrolled(db: Database, person: int) -> Subject:
     samples = crops.of_people(db)
     near = {
         track: d
-        for track, d in decisions(db, samples and DirectRecogniser(samples), "sface", tracks.all_ids(db))
+        for track, d in decisions(db, samples and DirectRecogniser(samples), "sface", _within_reach(db, person))
         if d.person == person
         and track not in certain
         and (d.status == "named" or (track not in named and d.score >= d.threshold - settings.LIKELY_WITHIN))
@@ -81,6 +81,15 @@ def _enrolled(db: Database, person: int) -> Subject:
     faces = [crop for _, crop in crops.load(db, "enrolment_id", _THEIR_SAMPLES, person)]
     similar = sorted({group for track in others if (group := group_of[track])})
     return Subject(person, faces + _best_crops(db, certain | likely), certain, likely, [], similar)
+
+
+def _within_reach(db: Database, person: int) -> list[int]:
+    """The tracks that come near the lowest threshold there is. The rest need not be scored against everyone."""
+    found, least = track_faces.missing(db), settings.LEAST_THRESHOLD - settings.LIKELY_WITHIN
+    if samples := crops.of_people(db, person):
+        for batch in track_faces.batches(db):
+            found += batch.owners[scores(batch.descriptors, samples)[:, 0] >= least].tolist()
+    return found
 
 
 def _unknown(db: Database, photo: list[Crop], given: int | None) -> Subject:

@@ -1,10 +1,10 @@
 """Forgetting by group or by photo, and finding a face that has no track. Scores are cosines, as in `settings`."""
 
-# Set on CFP's people 1 to 125 and the hard scenes of seed 102: `python3 dev.py bench forgetting`.
+# Set on CFP's people 1 to 125 and the scenes of seeds 101, 102 and 202: `python3 dev.py bench forgetting`.
 PHOTO_SIMILARITY = 0.45
 """A group is erased from this score against the photo, if that would also name it. Strangers' groups reach 0.42."""
-FOOTAGE_SIMILARITY = 0.6
-"""A further group is erased from this score against their footage. Under one camera, strangers reach 0.54."""
+FOOTAGE_SIMILARITY = 0.7
+"""A further group is erased from this score against their footage. Under one camera, strangers' groups reach 0.61."""
 KNOWN_FACES = 24
 """The crops of their tracks, the best and most varied, by which their other faces are known."""
 SEARCHED_TRACKS = 300

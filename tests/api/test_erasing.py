@@ -5,7 +5,6 @@ import subprocess
 from contextlib import ExitStack, contextmanager
 
 import httpx
-import pytest
 import yaml
 from redis import Redis
 
@@ -13,6 +12,7 @@ from sample.clips import Visit, encode, frames
 from sample.portraits import eileen, grace
 from streamproc.library.database import open_library
 from streamproc.pipeline.remote import protocol
+from tests.cameras import RATE, Camera, RtspServer, scene
 from tests.outputs.notifiers.support import Endpoint, Mosquitto
 from tests.programs import free_port, redis_server, wait_for
 from tests.running import Watcher, Worker
@@ -34,7 +34,7 @@ def serving(monkeypatch):
             ) as page:
                 yield page
         finally:
-            server.kill()
+            server.terminate()
 
 
 def dump(server):
@@ -43,33 +43,41 @@ def dump(server):
         return [key + (client.dump(key) or b"") for key in client.scan_iter()]
 
 
-@pytest.fixture
-def door(tmp_path):
-    """Grace is beside Eileen at first, close enough to be in the margins of her crops. Eileen stays, further off."""
-    visits = [
-        Visit(grace().head, 0, 4, (0.3, 0.5), height=0.4),
-        Visit(eileen().head, 0, 4, (0.55, 0.5), height=0.7),
-        Visit(eileen().head, 4, 40, (0.55, 0.5), height=0.5),
-    ]
-    return encode(tmp_path / "door.mp4", frames(visits, 40, rate=5), rate=5)
+def together(folder):
+    """A scene in which Eileen is at her best, so that her key frame is one with Grace beside her."""
+    visits = [Visit(grace().head, 0, 1, (0.25, 0.5), height=0.4), Visit(eileen().head, 0, 1)]
+
+    def in_order(stream):
+        stream.options |= {"tune": "zerolatency"}
+
+    return encode(folder / "together.h264", frames(visits, 1, RATE), RATE, prepare=in_order).read_bytes()
 
 
-def test_nothing_is_left_in_the_library_redis_or_the_broker(indexed, picnic, door, tmp_path, monkeypatch):
+def test_nothing_is_left_in_the_library_redis_or_the_broker(indexed, picnic, tmp_path, monkeypatch):
     indexed.rename("Grace", NAME)
     indexed.set_birth_date(NAME, "1906-12-09")
     indexed.clip(picnic, 1, 2)
     with ExitStack() as stack:
         redis, broker = stack.enter_context(redis_server()), stack.enter_context(Mosquitto(tmp_path))
+        url = stack.enter_context(RtspServer(tmp_path)).url()
+        camera = stack.enter_context(Camera(url, together(tmp_path)))
         hook = stack.enter_context(Endpoint()).hook | {"pictures": True}
-        settings = {"cameras": {"door": str(door)}, "redis": redis.url, "mqtt": {"url": broker.url}, "webhooks": [hook]}
+        settings = {
+            "cameras": {"door": {"url": url, "visit_gap": 2}},
+            "redis": redis.url,
+            "mqtt": {"url": broker.url},
+            "webhooks": [hook],
+        }
         (config := tmp_path / "config.yaml").write_text(yaml.safe_dump(settings))
         stack.enter_context(Worker(redis.url))
         page = stack.enter_context(serving(monkeypatch))
         watch = stack.enter_context(Watcher("--config", config, "--jobs", "1"))
-        watch.sees("named", person="Eileen")
+        for name in (NAME, "Eileen"):
+            watch.sees("named", person=name)
+        camera.scene = scene("eileen", height=0.2)
         watch.sees("ended", person=NAME)
         for name in (NAME, "Eileen"):
-            indexed.confirm(wait_for(lambda name=name: indexed.find(name, source="door"))[0].id, name)
+            indexed.confirm(watch.until(lambda name=name: indexed.find(name, source="door"))[0].id, name)
         traces = traces_of(indexed, NAME, grace())
         (indexed.folder / "trained.npz").write_bytes(b"".join(traces))
 
@@ -83,8 +91,7 @@ def test_nothing_is_left_in_the_library_redis_or_the_broker(indexed, picnic, doo
             assert db.value("SELECT count(picture) FROM deliveries WHERE person_id IS NOT NULL")
         wait_for(lambda: found(traces, dump(redis)) and found(traces, in_broker()), "traces to look for")
         assert NAME in page.get("/api/people").text
-        hers = showing(eileen(), all_pictures())
-        assert set(showing(grace(), all_pictures())) & set(hers)
+        assert showing(grace(), [indexed.find("Eileen", source="door")[0].key_frame.path.read_bytes()])
 
         receipt = json.loads(run("forget", NAME, "--yes", "--json", "--config", config).stdout)
 

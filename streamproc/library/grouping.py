@@ -75,7 +75,7 @@ class Grouper:
         own = grouping.traits(new, others, len(everyone))
         ours, theirs = np.nonzero(scores >= own[0, :, None] - settings.NEAR_WITHIN)
         # A group's background is much like that of a face near it.
-        alike = np.array([own[0, ours], *everyone[theirs, grouping.YAW : grouping.WEIGHT].T])
+        alike = np.array([own[0, ours], *everyone[theirs, grouping.YAW :].T])
         margins = np.full(len(everyone), -np.inf)
         np.maximum.at(margins, theirs, scores[ours, theirs] - grouping.threshold(own[:, ours], alike))
         near = np.flatnonzero(margins > -settings.NEAR_WITHIN)

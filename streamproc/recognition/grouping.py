@@ -36,7 +36,7 @@ def joined(rows: Floats) -> Floats:
 
 
 def traits(rows: Floats, others: Floats, groups: int) -> Floats:
-    """(4, rows): the threshold that each would have as a photo, then its yaw, share of video and poorness.
+    """(5, rows): the threshold that each would have as a photo, then its own four figures.
 
     `others` are rows of mostly other people, in a library of this many groups.
     """
@@ -45,12 +45,13 @@ def traits(rows: Floats, others: Floats, groups: int) -> Floats:
     background = ((scores * unlike).sum(1) + prior * settings.USUAL_BACKGROUND) / (unlike.sum(1) + prior)
     crowd = settings.THRESHOLD_PER_LOG_GROUPS * np.log(max(groups / settings.CROWDED_FROM_GROUPS, 1))
     as_photo = np.interp(background, *settings.PHOTO_THRESHOLD_BY_BACKGROUND) + crowd
-    return np.array([as_photo, *rows[:, YAW:WEIGHT].T], np.float32)
+    return np.array([as_photo, *rows[:, YAW:].T], np.float32)
 
 
 def threshold(a: Floats, b: Floats) -> Floats:
     """The score from which two rows with these `traits` are one person. The traits broadcast."""
     as_photos, moving, poor = (a[0] + b[0]) / 2, (a[2] + b[2]) / 2, a[3] * b[3]
+    as_photos = as_photos + settings.FEW_PHOTOS_SURCHARGE / np.maximum(a[4] * b[4], 1) ** 0.25
     turned = np.minimum(*(np.interp(one[1], *settings.LIKE_POSE_SURCHARGE_BY_YAW).astype(np.float32) for one in (a, b)))
     as_video = settings.VIDEO_THRESHOLD + turned * np.maximum(1 - np.abs(a[1] - b[1]) / settings.LIKE_POSE_DEGREES, 0)
     good = as_photos + moving * np.maximum(as_video - as_photos, 0)
@@ -73,8 +74,9 @@ def cluster(rows: Floats, their_traits: Floats, may_join: Callable[[list[int], l
     while best[a := int(best.argmax())] > 0:
         b = int(partner[a])
         if may_join(members[a], members[b]):
-            their_traits[:, a] = np.average(their_traits[:, [a, b]], axis=1, weights=rows[[a, b], WEIGHT])
+            as_photo = np.average(their_traits[0, [a, b]], weights=rows[[a, b], WEIGHT])
             rows[a] = joined(rows[[a, b]])
+            their_traits[:, a] = as_photo, *rows[a, YAW:]
             members[a], members[b] = members[a] + members[b], []
             anew = rows[:, MEAN] @ rows[a, MEAN] - threshold(their_traits[:, a, None], their_traits)
             passed[a] = passed[:, a] = np.where(np.isinf(passed[a] + passed[b]), -np.inf, anew)

@@ -3,14 +3,16 @@
 Scores are mean cosines between tracks' SFace descriptors. A pair of tuples is a curve, flat beyond its ends.
 """
 
-# Grouping. Set on CFP's people 1 to 125, LFW, and scenes of seeds 1 to 7, 101 and 102.
+# Grouping. Set on CFP, LFW, and scenes of seeds 1 to 7, 101 and 102.
 
-VIDEO_THRESHOLD = 0.52
+VIDEO_THRESHOLD = 0.54
 """Between tracks of video, which pool several crops and often share a camera."""
-LIKE_POSE_SURCHARGE_BY_YAW, LIKE_POSE_DEGREES = ((5, 20), (0.06, 0.14)), 30
+LIKE_POSE_SURCHARGE_BY_YAW, LIKE_POSE_DEGREES = ((5, 20), (0.04, 0.12)), 30
 """For two such tracks at the same yaw, where look-alikes reach 0.65; nothing for yaws this far apart."""
-PHOTO_THRESHOLD_BY_BACKGROUND = (0.05, 0.1, 0.22), (0.37, 0.45, 0.57)
+PHOTO_THRESHOLD_BY_BACKGROUND = (0.05, 0.1, 0.22), (0.36, 0.44, 0.56)
 """Between photos, by how much they resemble other people's, as in one family or under one light."""
+FEW_PHOTOS_SURCHARGE = 0.04
+"""For two lone photos, and less as their groups grow: one pair may be alike by chance, many pairs seldom are."""
 BACKGROUND_BELOW, BACKGROUND_GROUPS = 0.4, 500
 """The background is the mean of the scores under the first, against up to this many groups."""
 USUAL_BACKGROUND, USUAL_BACKGROUND_WEIGHT = 0.08, 2

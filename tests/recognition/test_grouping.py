@@ -20,7 +20,8 @@ def plain_average_linkage(rows, may_join):
     scores, found = rows[:, grouping.MEAN] @ rows[:, grouping.MEAN].T, [[i] for i in range(len(rows))]
 
     def margin(a, b):
-        return scores[np.ix_(a, b)].mean() - grouping.threshold(needed[:, a].mean(1), needed[:, b].mean(1))
+        traits = ([*needed[:-1, side].mean(1), len(side)] for side in (a, b))
+        return scores[np.ix_(a, b)].mean() - grouping.threshold(*traits)
 
     while pairs := [(a, b) for a in found for b in found if a < b and may_join(a, b) and margin(a, b) > 0]:
         a, b = max(pairs, key=lambda pair: margin(*pair))
@@ -31,7 +32,7 @@ def plain_average_linkage(rows, may_join):
 @given(st.integers(0, 10_000), st.integers(1, 16))
 def test_it_is_average_linkage_under_the_constraints(seed, count):
     random = np.random.default_rng(seed)
-    rows = rows_of(unit(random.normal(size=(count, 4))) @ FACES[:4])
+    rows = rows_of(unit(random.normal(size=(count, 4))) @ FACES[:4], moving=seed % 2)
     apart = random.integers(count, size=(count // 2, 2)).tolist()
 
     def may_join(these, those):

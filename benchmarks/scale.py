@@ -15,7 +15,6 @@ from benchmarks.harness import STREAMPROC, measure, report, scratch
 from benchmarks.scale_library import CAMERAS, synthetic
 from sample.portraits import eileen, grace
 from streamproc import Library
-from streamproc.library.database import open_library
 from streamproc.media.jpeg import to_jpeg
 
 _MOST_SEEN, _TOGETHER = "Person 1", "person=Person 1&person=Person 2"
@@ -64,24 +63,13 @@ def _measure(size: str, library: Library, timer: "_Timer") -> None:
     timer.of("POST", "/api/photos/faces", files=portrait)  # Waits until the networks are loaded.
     for page in _PAGES:
         report(f"{size}: {page} (ms)", *timer.usual("GET", page.format(group=group)), most=200)
-    _plant(library, portrait["photo"])
     report(f"{size}: search by photo (ms)", *timer.usual("POST", "/api/photos/results", files=portrait), most=1000)
     naming = timer.of("POST", f"/api/groups/{group}/name", json={"name": "Ada"})
     report(f"{size}: name the largest group (ms)", *naming, most=2000)
     report(f"{size}: undo that (ms)", *timer.of("POST", "/api/undo"))
     for name, photo in (("Eileen", other), (_MOST_SEEN, portrait)):
         enrolling = timer.of("POST", "/api/photos/enroll", files=photo, data={"name": name})
-        report(f"{size}: enrol a photo as {name} (ms)", *enrolling, most=2000)
-
-
-def _plant(library: Library, jpeg: bytes) -> None:
-    """Give one track in a hundred the photo's face, so that the search has something to find."""
-    with scratch() as folder, library.photo_reader() as reader:
-        (folder / "a.jpg").write_bytes(jpeg)
-        face = reader.read(folder / "a.jpg").alone(None).best.descriptor
-    with open_library(library.folder) as db, db.writing():
-        vector = (face / (face @ face) ** 0.5).astype("<f4").tobytes()
-        db.execute("UPDATE track_faces SET vector = ? WHERE track_id % 100 = 0", [vector])
+        report(f"{size}: enrol a photo of {name} (ms)", *enrolling, most=2000)
 
 
 class _Timer:

@@ -2,6 +2,7 @@
 
 Faces follow the statistics of CFP's descriptors. Each identity is drawn from the spread between its people, and each
 track departs from it as one real photo departs from its person, with that photo's yaw and quality.
+The person who is seen most has Grace's face, and the second stranger has Eileen's, so that real photos find them.
 The crops' pictures are placeholders, and there are no key frames and no videos.
 """
 
@@ -16,12 +17,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.datasets import cfp
-from sample.model_copies import ROOT
+from benchmarks.harness import scratch
+from sample.model_copies import ROOT, model_copies
+from sample.portraits import Portrait, eileen, grace
 from streamproc import Library, settings
 from streamproc.library import formats
 from streamproc.library.database import DATABASE_NAME, open_library
 from streamproc.media.jpeg import to_jpeg
-from streamproc.recognition.evidence import SFACE_MAKER
+from streamproc.recognition.evidence import SFACE_MAKER, unit
 
 PEOPLE, SAMPLES, CAMERAS = 500, 3, 4
 TRACKS_PER_STRANGER, STRANGERS_SHARE, CAMERAS_SHARE = 10, 0.25, 0.2
@@ -32,7 +35,11 @@ _FACE = np.array([0.9, 900, 400, 120, 150, 930, 450, 990, 450, 960, 480, 935, 51
 
 def synthetic(tracks: int) -> Path:
     """The library's folder, named and grouped by the product. It is cached: copy it before changing it."""
-    version = hashlib.sha256(b"".join(script.read_bytes() for script in sorted(_SCHEMA.iterdir()))).hexdigest()[:8]
+    makers = (
+        file for part in ("library", "recognition", "settings") for file in (ROOT / "streamproc" / part).rglob("*")
+    )
+    code = b"".join(file.read_bytes() for file in sorted(makers) if file.suffix in (".py", ".sql"))
+    version = hashlib.sha256(code).hexdigest()[:8]
     folder = ROOT / ".cache" / "scale" / f"{tracks}-{version}"
     if not folder.exists():
         for outdated in folder.parent.glob(f"{tracks}-*"):
@@ -45,7 +52,7 @@ def synthetic(tracks: int) -> Path:
 
 def unnamed(tracks: int, folder: Path) -> Path:
     """A new library in `folder`, in which nothing is named or grouped yet."""
-    raw = ROOT / ".cache" / "scale" / f"format-1-{tracks}.db"
+    raw = ROOT / ".cache" / "scale" / f"raw-{tracks}.db"
     if not raw.exists():
         raw.parent.mkdir(parents=True, exist_ok=True)
         raw.with_suffix(".part").unlink(missing_ok=True)
@@ -58,6 +65,12 @@ def unnamed(tracks: int, folder: Path) -> Path:
         for source in range(1, CAMERAS + 1):
             db.insert("cameras", source_id=source, name=f"camera-{source}", visit_gap=10)
     return folder
+
+
+def _direction(portrait: Portrait) -> np.ndarray:
+    with scratch() as folder, Library(folder, model_copies()).photo_reader() as reader:
+        (folder / "a.jpg").write_bytes(to_jpeg(portrait.head, 90))
+        return unit(reader.read(folder / "a.jpg").alone(None).best.descriptor)
 
 
 class _Builder:
@@ -80,6 +93,8 @@ class _Builder:
         strangers = round(tracks * STRANGERS_SHARE / TRACKS_PER_STRANGER)
         spread = np.cov(self._means.T)
         self._identities = random.multivariate_normal(self._means.mean(0), spread, PEOPLE + strangers)
+        for identity, portrait in ((0, grace()), (PEOPLE + 1, eileen())):
+            self._identities[identity] = np.linalg.norm(self._identities[identity]) * _direction(portrait)
         # A few people are seen far more often than the rest.
         known, unknown = 1 / np.arange(2, PEOPLE + 2), 1 / np.arange(5, strangers + 5)
         shares = np.r_[(1 - STRANGERS_SHARE) * known / known.sum(), STRANGERS_SHARE * unknown / unknown.sum()]

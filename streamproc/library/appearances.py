@@ -141,7 +141,10 @@ def _read(db: Database, condition: str, **parameters: object) -> Iterator[Appear
     catch_up(db)
     rows = db.execute(
         f"""SELECT a.id, coalesce(files.path, cameras.name) AS place, coalesce(recorded, dated) AS origin,
-            a.start, a.end, coalesce(a.score, t.score), status, people.name, link, visits.key, t.group_id,
+            a.start, a.end, iif(a.person_id IS NULL, t.score, (
+                SELECT max(score) FROM tracks INDEXED BY tracks_by_source WHERE source_id = a.source_id
+                AND start BETWEEN a.start AND a.end AND person_id = a.person_id AND status = 'named'
+            )), status, people.name, link, visits.key, t.group_id,
             key_time, key_x, key_y, key_width, key_height, key_yaw, key_quality, frame_width, frame_height
         FROM appearances AS a CROSS JOIN tracks AS t ON t.id = a.id JOIN sources ON sources.id = a.source_id
         LEFT JOIN files ON files.source_id = a.source_id LEFT JOIN cameras ON cameras.source_id = a.source_id

@@ -15,7 +15,6 @@ class _Track(NamedTuple):
     id: int
     start: float
     end: float
-    score: float
     quality: float
 
 
@@ -42,16 +41,15 @@ def _merge_from(connection: sqlite3.Connection, source: int, person: int, change
     since = source, person, -math.inf if before is None else before
     connection.execute(f"DELETE FROM appearances WHERE {theirs} AND start >= ?", since)
     rows = connection.execute(
-        f"""SELECT id, start, end, score, key_quality FROM tracks INDEXED BY tracks_by_source
+        f"""SELECT id, start, end, key_quality FROM tracks INDEXED BY tracks_by_source
         WHERE {theirs} AND start >= ? AND status = 'named' ORDER BY start, id""",
         since,
     )
     for run in list(_runs(map(_Track._make, rows), settings.APPEARANCE_GAP_S if gap is None else gap)):
         first, best = run[0], max(run, key=lambda track: track.quality)
-        end, score = max(track.end for track in run), max(track.score for track in run)
         connection.execute(
-            "INSERT INTO appearances VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            [best.id, first.id, source, person, first.start, end, score, time + first.start],
+            "INSERT INTO appearances (id, first_id, source_id, person_id, start, end, time) VALUES (?,?,?,?,?,?,?)",
+            [best.id, first.id, source, person, first.start, max(track.end for track in run), time + first.start],
         )
 
 

@@ -34,6 +34,7 @@ def _change(db, track, values):
     columns = dict(
         zip(["start", "end", "person_id", "status", "key_quality"], [start, start + length, *rest], strict=True)
     )
+    columns["score"] = track
     changes = ", ".join(f"{name} = :{name}" for name in columns)
     if not db.execute(f"UPDATE tracks SET {changes} WHERE id = {track}", columns).rowcount:
         db.insert("tracks", id=track, source_id=1, path=b"", **columns, **_PLACE)
@@ -62,6 +63,8 @@ def test_stored_appearances_follow_any_change_to_the_tracks(transactions):
                     _change(db, *change)
             for person in (1, 2, 3):
                 assert [(a.start, a.end) for a in appearances.find(db, person)] == _runs(_in_view(db, person))
+            for found in appearances.find(db):
+                assert found.score == max(appearances.track_ids_of(db, found))
             unnamed = {track for (track,) in db.execute("SELECT id FROM tracks WHERE status != 'named'")}
             assert {a.id for a in appearances.find(db) if not a.person} == unnamed
         for people in [*combinations((1, 2, 3), 2), (3, 1, 2)]:

@@ -8,7 +8,6 @@ CREATE TABLE appearances (
     person_id INTEGER, -- only if named
     start REAL NOT NULL,
     end REAL NOT NULL,
-    score REAL, -- only if named: the highest of its tracks
     time REAL NOT NULL -- when it began
 );
 CREATE INDEX appearances_by_time ON appearances (time, source_id, start, end);
@@ -34,7 +33,7 @@ CREATE VIEW changed_tracks (id) AS SELECT NULL;
 CREATE TRIGGER track_changed INSTEAD OF INSERT ON changed_tracks BEGIN
     DELETE FROM appearances WHERE id = new.id;
     INSERT INTO appearances
-    SELECT id, id, source_id, NULL, start, end, NULL, time + start FROM tracks JOIN origins USING (source_id)
+    SELECT id, id, source_id, NULL, start, end, time + start FROM tracks JOIN origins USING (source_id)
     WHERE id = new.id AND (status != 'named' OR person_id IS NULL);
     INSERT INTO stale_appearances
     SELECT source_id, person_id, start FROM tracks WHERE id = new.id AND status = 'named' AND person_id IS NOT NULL
@@ -44,10 +43,9 @@ END;
 CREATE TRIGGER appearance_added AFTER INSERT ON tracks
 BEGIN INSERT INTO changed_tracks VALUES (new.id); END;
 
-CREATE TRIGGER appearance_updated AFTER UPDATE OF status, person_id, start, end, score, key_quality ON tracks
+CREATE TRIGGER appearance_updated AFTER UPDATE OF status, person_id, start, end, key_quality ON tracks
 WHEN old.start != new.start OR old.end != new.end OR 'named' IN (old.status, new.status)
-    AND (old.status, old.person_id, old.score, old.key_quality)
-    IS NOT (new.status, new.person_id, new.score, new.key_quality)
+    AND (old.status, old.person_id, old.key_quality) IS NOT (new.status, new.person_id, new.key_quality)
 BEGIN
     INSERT INTO stale_appearances
     SELECT old.source_id, old.person_id, old.start WHERE old.status = 'named' AND old.person_id IS NOT NULL

@@ -1,7 +1,8 @@
-"""Find when a person appears in your videos and photos. docs/python.md describes this API."""
+"""Find when a person appears in your videos and photos, or on your cameras. docs/python.md describes this API."""
 
 from streamproc.api.evaluation import Evaluation
 from streamproc.api.library import Library
+from streamproc.browsing_types import Lane, Likeness, NotFoundError, Overview, Page, Profile, Source
 from streamproc.choice import Choice
 from streamproc.errors import (
     LibraryError,
@@ -11,11 +12,14 @@ from streamproc.errors import (
     UnknownPersonError,
     UsageError,
 )
+from streamproc.events import CameraState, Event, Outage, PastEvent, QueueHealth
+from streamproc.exports import ExportReport, Moment
 from streamproc.geometry import Box
+from streamproc.grouping_types import Change, Group, Match, Suggestion
+from streamproc.receipt import ForgetReport
 from streamproc.types import (
     Appearance,
     EnrollReport,
-    ForgetReport,
     IndexReport,
     KeyFrame,
     KeyFrameReport,
@@ -25,25 +29,43 @@ from streamproc.types import (
     ReferenceReport,
 )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Appearance",
     "Box",
+    "CameraState",
+    "Change",
     "Choice",
     "EnrollReport",
     "Evaluation",
+    "Event",
+    "ExportReport",
     "ForgetReport",
+    "Group",
     "IndexReport",
     "KeyFrame",
     "KeyFrameReport",
+    "Lane",
     "Library",
     "LibraryError",
+    "Likeness",
+    "Match",
     "ModelError",
+    "Moment",
+    "NotFoundError",
+    "Outage",
+    "Overview",
+    "Page",
+    "PastEvent",
     "Person",
     "Problem",
+    "Profile",
     "Progress",
+    "QueueHealth",
     "ReferenceReport",
+    "Source",
     "StreamprocError",
+    "Suggestion",
     "TooLittleDataError",
     "UnknownPersonError",
     "UsageError",

@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 _PARTS = re.compile(r"([A-Za-z][\w+.-]*)://(.*)", re.DOTALL)
 _HOST = re.compile(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]+)(:\d+)?(?=[/?]|$)")
-_PATH_AND_PARAMETER = re.compile(r"/[^@]*?\w=")
+_PATH_AND_PARAMETER = re.compile(r"/.*[?&;_]\w+=")
 _STRAY_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 
 
@@ -49,12 +49,10 @@ class Address:
 
 
 def _split_login(text: str) -> tuple[str, str]:
-    """At the last `@`, other than one in a parameter of the path."""
-    if "@" not in text or "/" in text.partition("@")[0].partition(":")[0]:
-        return "", text
-    for parameter in _PATH_AND_PARAMETER.finditer(text):
-        login, at, host = text[: parameter.start()].rpartition("@")
-        if _HOST.match(host):
-            return login, text[len(login + at) :]
+    """At the last `@`. A wrong guess would send a part of the password out as a host's name."""
     login, _, place = text.rpartition("@")
+    if "/" in login.partition(":")[0]:
+        return "", text
+    if _PATH_AND_PARAMETER.search(login):
+        raise ValueError("has an @ that may end the password or be part of the path; write / and @ in them as %2F, %40")
     return login, place

@@ -44,6 +44,10 @@ class LibraryError(StreamprocError):
     """The library cannot be opened or written."""
 
 
+class LibraryBusyError(LibraryError):
+    """Another program has kept the library locked for too long."""
+
+
 def unreadable(error: OSError) -> str:
     """The cause and the remedy, for a file that the system would not read."""
     if isinstance(error, FileNotFoundError):

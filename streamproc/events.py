@@ -7,6 +7,8 @@ from streamproc.geometry import Box
 from streamproc.types import Status
 
 EventKind = Literal["started", "named", "stranger", "ended", "online", "offline"]
+UNWATCHED = "was not being watched"
+"""The cause of an outage in which no reader ran."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ def check_template(template: str) -> str:
         raise ValueError("must begin with http://, https:// or rtsp://")
     if _SECRET.search(template):
         raise ValueError("holds a login, which would be stored and shown with every appearance; leave it out")
-    if any(field not in FIELDS for field, _ in _FIELD.findall(template)):
+    if any(field not in FIELDS for field, _ in _FIELD.findall(template)) or "{" in _FIELD.sub("", template):
         raise ValueError(f"has an unknown field in braces; use {', '.join(f'{{{field}}}' for field in FIELDS)}")
     return template
 

@@ -131,16 +131,3 @@ class ReferenceReport:
     skipped: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """Who was left out, and why."""
-
-
-@dataclass(frozen=True, slots=True)
-class ForgetReport:
-    name: str
-    samples: int
-    tracks: int
-    """Tracks that bear the name."""
-    likely_tracks: int
-    """Tracks without the name that are probably theirs."""
-    sources: int
-    pictures: int
-    """The crops and key frames of all these."""

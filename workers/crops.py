@@ -26,10 +26,9 @@ class CropJobs:
             if known := self._current(redis):
                 with metrics.STAGE_SECONDS.labels("recognise").time():
                     verdict = Verdict(jobs.recognise(known[2], envelope.message.track.crops), known[1])
-        except MalformedError:
-            raise MalformedError("its gallery is from another release") from None
-        # Between two galleries there is no verdict, and the recorder decides.
-        protocol.push(redis, protocol.INBOX, replace(envelope, verdict=verdict))
+        finally:
+            # Without a verdict, as between two galleries or after a failure, the recorder decides.
+            protocol.push(redis, protocol.INBOX, replace(envelope, verdict=verdict))
         return "done"
 
     def drop_outdated(self, redis: Redis) -> None:

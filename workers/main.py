@@ -16,12 +16,13 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "allow_extra_args": True},
 )
 
 
 @app.command()
 def worker(
+    context: typer.Context,
     redis: Redis = None,
     media: Annotated[
         list[Path] | None, typer.Option(metavar="DIR", help="Also scan files, only under DIR. May be repeated.")
@@ -38,8 +39,9 @@ def worker(
     from workers.service import work
 
     settings = load_config(config, "redis", "models", redis=redis, metrics=metrics)
-    if not settings.redis:
-        raise UsageError("Say where Redis is: --redis redis://host:6379")
+    # An argument without its option is not repeated, since it may hold a password.
+    if not settings.redis or context.args:
+        raise UsageError("Write it as: streamproc-worker --redis redis://host:6379 [--media DIR]")
     folders = [absolute(folder) for folder in media or ()]
     if missing := next((folder for folder in folders if not folder.is_dir()), None):
         raise UsageError(f"{missing} is not a folder. Check --media, and that its disk is connected.")

@@ -14,9 +14,10 @@ from redis import Redis, RedisError, ResponseError
 from rq import Queue, SimpleWorker
 from rq.exceptions import DequeueTimeout
 from rq.job import Job
-from rq.worker_registration import register
+from rq.worker_registration import register, unregister
 
 from streamproc import metrics
+from streamproc.errors import StreamprocError
 from streamproc.notices import log
 from streamproc.pipeline.remote import protocol
 from streamproc.pipeline.remote.link import Link, RedisUnusableError
@@ -63,6 +64,7 @@ class QueueWorker:
         """A job that is still running goes back to its sender at once."""
         if self._worker:
             redis.delete(self._worker.key)
+            unregister(self._worker)
         if job := self._job:
             redis.delete(job.key)
 
@@ -92,7 +94,7 @@ class QueueWorker:
             return self._handle(redis, job.id, self._argument(job))
         except MalformedError as error:
             return self._refused(str(error))
-        except RedisError:
+        except (RedisError, StreamprocError):
             raise
         except Exception as error:
             log.warning("A job of the %s queue failed (%s: %s).", self._name, type(error).__name__, error)

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from streamproc.api.base import Base, StrPath
+from streamproc.api.base import StrPath
 from streamproc.api.filters import source_matcher
+from streamproc.api.searching import Searching
 from streamproc.errors import MediaError, UsageError
 from streamproc.exports import ExportReport
 from streamproc.library import footage
@@ -19,10 +20,9 @@ from streamproc.types import Appearance
 
 if TYPE_CHECKING:
     from streamproc.api.export_companions import Companions
-    from streamproc.api.searching import Searching
 
 
-class Exporting(Base):
+class Exporting(Searching):
     def export_highlights(
         self,
         name: str,
@@ -55,7 +55,7 @@ class Exporting(Base):
         folder, file = (out.parent, out) if is_media(out) and not out.is_dir() else (out, None)
         if file and file.suffix.lower() != ".mp4":
             raise UsageError(f"The video is an MP4 file. Name it {file.stem}.mp4, or give a folder.")
-        videos = Videos(self._find(name, source, since, until), self._indexed(), jobs, on_progress)
+        videos = Videos(self.find(name, source=source, since=since, until=until), self._indexed(), jobs, on_progress)
         return videos.highlights(folder, file, length, size, stills)
 
     def export_clips(
@@ -79,7 +79,7 @@ class Exporting(Base):
         from streamproc.api.export_videos import Videos
 
         _require("padding", padding, 0, settings.MAX_PADDING_S, "seconds")
-        videos = Videos(self._find(name, source, since, until), self._indexed(), jobs, on_progress)
+        videos = Videos(self.find(name, source=source, since=since, until=until), self._indexed(), jobs, on_progress)
         return videos.clips(absolute(out), padding)
 
     def export_subtitles(
@@ -138,11 +138,6 @@ class Exporting(Base):
 
         return browser_type(self._footage_of(source))
 
-    def _find(
-        self, name: str | None, source: StrPath | None, since: When | None, until: When | None
-    ) -> list[Appearance]:
-        return cast("Searching", self).find(name, source=source, since=since, until=until)
-
     def _indexed(self) -> dict[Path, Footage]:
         with open_library(self.folder) as db:
             return footage.every(db)
@@ -158,12 +153,12 @@ class Exporting(Base):
     ) -> "Companions":
         from streamproc.api.export_companions import Companions
 
-        found, indexed = self._find(None, source, None, None), self._indexed()
+        found, indexed = self.find(None, source=source), self._indexed()
         # A period chooses files. Each is then described whole.
         if since is None and until is None:
             paths = set(indexed if source is None else filter(source_matcher(os.fspath(source)), indexed))
         else:
-            paths = {appearance.source for appearance in self._find(None, source, since, until)}
+            paths = {appearance.source for appearance in self.find(None, source=source, since=since, until=until)}
         return Companions(indexed, paths, found, None if out is None else absolute(out), update)
 
 

@@ -7,12 +7,6 @@ from pathlib import Path
 
 from streamproc.media.patterns import PathPatterns
 from streamproc.names import name_key
-from streamproc.types import Appearance
-
-
-def in_period(found: list[Appearance], first: float, last: float) -> list[Appearance]:
-    """Those that overlap the period, given in Unix time."""
-    return [a for a in found if first - (a.end - a.start) <= a.recorded.timestamp() <= last]
 
 
 def source_matcher(pattern: str) -> Callable[[Path], bool]:

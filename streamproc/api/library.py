@@ -7,13 +7,11 @@ from streamproc.api.browsing import Browsing
 from streamproc.api.exporting import Exporting
 from streamproc.api.forgetting import Forgetting
 from streamproc.api.indexing import Indexing
-from streamproc.api.people import People
 from streamproc.api.recognisers import Recognisers
-from streamproc.api.searching import Searching
 from streamproc.api.watching import Watching
 
 
-class Library(Indexing, Watching, Searching, Browsing, People, Forgetting, Exporting, Recognisers):
+class Library(Indexing, Watching, Browsing, Forgetting, Exporting, Recognisers):
     """The people and the indexed footage in one folder.
 
     It holds nothing open between calls, so threads and programs may share the folder.

@@ -44,7 +44,8 @@ class Watching(Base):
         from streamproc.outputs.notifiers import start_notifiers
         from streamproc.pipeline.live.watch import Watch
 
-        wanted = load_config(config, cameras=cameras, redis=redis, metrics=metrics)
+        sections = ["cameras", "redis", "metrics", *([] if reader_only else ["retention", "mqtt", "webhooks"])]
+        wanted = load_config(config, *sections, cameras=cameras, redis=redis, metrics=metrics)
         if reader_only and not wanted.redis:
             raise UsageError("--reader-only feeds a library through Redis. Add --redis URL.")
         if not wanted.cameras and (reader_only or not wanted.redis):

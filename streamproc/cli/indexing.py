@@ -94,7 +94,7 @@ def enroll(
     if report.unchanged:
         say(f"{counted(report.unchanged, 'file')} enrolled already.")
     if report.enrolled or report.unchanged:
-        say(f"{name} has {counted(len(library.find(name)), 'appearance')} in the library.")
+        say(f"{name} has {counted(library.person(name).appearances, 'appearance')} in the library.")
     say(*library.shortfall())
     if report.refused:
         raise typer.Exit(1)

@@ -24,6 +24,7 @@ from streamproc.cli.options import (
 from streamproc.cli.terminal import counted, print_table, say, say_problems, short_path
 from streamproc.cli.watching import say_outages
 from streamproc.errors import UsageError
+from streamproc.events import UNWATCHED
 from streamproc.outputs.listings import write_csv, write_json
 from streamproc.timecode import timecode
 from streamproc.types import Appearance, KeyFrameMode
@@ -50,7 +51,11 @@ def find(
     library = library_for(context, data, models, method, features, similarity, views)
     found = library.find(name, source=source, since=since, until=until)
     say(*library.shortfall())
-    say_outages(library.outages(source=source, since=since, until=until))
+    # With no period, every stop of every camera would be listed.
+    if since or until or source:
+        say_outages(library.outages(source=source, since=since, until=until))
+    else:
+        say_outages([outage for outage in library.outages() if outage.cause != UNWATCHED])
     if json:
         write_json(found, sys.stdout)
     elif csv:

@@ -70,8 +70,7 @@ def watch(
         jobs=jobs,
     )
     with stop_signals(watching.stop), watching:
-        for event in watching:
-            print(json.dumps(event_record(event), ensure_ascii=False) if as_json else _line(event), flush=True)
+        _print_lines(json.dumps(event_record(e), ensure_ascii=False) if as_json else _line(e) for e in watching)
 
 
 def cameras(
@@ -127,6 +126,21 @@ def _by_name(arguments: Iterable[str]) -> dict[str, str]:
             raise UsageError(f"Two cameras are named {name!r}. Give each a name of its own.")
         named[name] = url
     return named
+
+
+def _print_lines(lines: Iterable[str]) -> None:
+    """A full disk under the output must not end the watch. A closed pipe does."""
+    from streamproc.notices import Trouble
+
+    trouble = Trouble("Events can be printed again.")
+    for line in lines:
+        try:
+            print(line, flush=True)
+            trouble.set(None)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            trouble.set(f"Events cannot be printed: {error.strerror}. Watching goes on.")
 
 
 def _line(event: Event) -> str:

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -13,6 +13,8 @@ from pydantic import (
     Field,
     PlainValidator,
     SecretStr,
+    TypeAdapter,
+    ValidationError,
     ValidationInfo,
     model_validator,
 )
@@ -25,6 +27,9 @@ from streamproc.settings import live as settings
 
 Share = Annotated[float, Field(ge=0, le=1)]
 """Of the frame's width or height, so that a zone survives a change of resolution."""
+_CORNERS: TypeAdapter[list[tuple[float, float]]] = TypeAdapter(
+    Annotated[list[tuple[Share, Share]], Field(min_length=3)]
+)
 
 
 def checked_name(name: str) -> str:
@@ -49,12 +54,29 @@ def _source(given: object, info: ValidationInfo) -> Address | Path:
 
 def _as_polygon(zone: object) -> object:
     """A rectangle is left, top, right and bottom."""
-    if not isinstance(zone, list | tuple) or any(isinstance(item, list | tuple) for item in zone):
-        return zone
-    if len(zone) != 4:
-        raise ValueError("must be [left, top, right, bottom], or a list of three or more [x, y] corners")
-    left, top, right, bottom = zone
-    return [(left, top), (right, top), (right, bottom), (left, bottom)]
+    if not isinstance(zone, list | tuple):
+        raise ValueError("must be a list of zones, as in [[0, 0, 1, 0.2]]")
+    if len(zone) == 4 and not any(isinstance(item, list | tuple) for item in zone):
+        left, top, right, bottom = zone
+        zone = [(left, top), (right, top), (right, bottom), (left, bottom)]
+    try:
+        return _CORNERS.validate_python(zone)
+    except ValidationError:
+        raise ValueError(
+            "must be [left, top, right, bottom] or a list of [x, y] corners, in shares of the picture from 0 to 1"
+        ) from None
+
+
+def _as_zones(given: object) -> object:
+    """One rectangle may stand alone."""
+    is_one = isinstance(given, list | tuple) and given and not isinstance(given[0], list | tuple)
+    return [given] if is_one else given
+
+
+def _existing(path: Path) -> Path:
+    if not os.path.isfile(path):
+        raise ValueError("is not a file that exists")
+    return path
 
 
 def _never(given: object) -> object:
@@ -68,7 +90,7 @@ def _with_unit(given: object) -> object:
 
 
 CameraName = Annotated[str, AfterValidator(checked_name)]
-Zone = Annotated[list[tuple[Share, Share]], Field(min_length=3), BeforeValidator(_as_polygon)]
+Zone = Annotated[list[tuple[float, float]], BeforeValidator(_as_polygon)]
 Days = Annotated[Annotated[float, Field(gt=0)] | None, BeforeValidator(_never)]
 
 
@@ -77,9 +99,9 @@ class Camera(Section):
     user: str | None = None
     password: SecretStr | None = None
     transport: Literal["tcp", "udp"] = "tcp"
-    certificate: FilePath | None = None
+    certificate: Annotated[FilePath, AfterValidator(_existing)] | None = None
     loop: bool = False
-    ignore: list[Zone] = []
+    ignore: Annotated[list[Zone], BeforeValidator(_as_zones)] = []
     min_face: Annotated[int, Field(ge=0)] = 0
     visit_gap: Annotated[float, Field(ge=0, le=3600)] = settings.VISIT_GAP_S
     link: Annotated[str, AfterValidator(check_template)] | None = None
@@ -88,6 +110,12 @@ class Camera(Section):
     @classmethod
     def _from_url_alone(cls, given: object) -> object:
         return {"url": given} if isinstance(given, str | os.PathLike) else given
+
+    @model_validator(mode="after")
+    def _has_whole_login(self) -> Self:
+        if isinstance(self.url, Address) and self.password and not (self.user or self.url.user):
+            raise ValueError("has a password, but no user")
+        return self
 
     @property
     def source(self) -> Address | Path:
@@ -99,7 +127,9 @@ class Camera(Section):
 class RetentionLimits(Section):
     unknown_days: Days = settings.UNKNOWN_DAYS
     named_days: Days = None
-    max_size: Annotated[Annotated[ByteSize, Field(gt=0)], BeforeValidator(_with_unit)] | None = None
+    max_size: Annotated[
+        Annotated[ByteSize, Field(gt=0)] | None, BeforeValidator(_with_unit), BeforeValidator(_never)
+    ] = None
 
     def limits(self) -> Retention:
         return Retention(self.unknown_days, self.named_days, int(self.max_size) if self.max_size else None)

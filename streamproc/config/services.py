@@ -12,6 +12,8 @@ from streamproc.addresses import Address
 def redis_address(given: object) -> Address:
     """`STREAMPROC_REDIS_PASSWORD` keeps the password out of the list of processes."""
     address = Address.parse(str(given), ("redis", "rediss"))
+    if not re.fullmatch(r"[^/?]+/?\d*(\?.*)?", address.place):
+        raise ValueError("may end only in a database's number, as in redis://host:6379/1")
     return address if address.passwords else address.with_login(None, os.environ.get("STREAMPROC_REDIS_PASSWORD"))
 
 

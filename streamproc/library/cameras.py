@@ -1,6 +1,5 @@
 """Cameras: their state, their latest pictures, their outages and their recent events."""
 
-import hashlib
 import json
 import time
 from collections.abc import Iterator, Mapping
@@ -8,23 +7,16 @@ from itertools import groupby
 from typing import Literal
 
 from streamproc import settings
-from streamproc.events import CameraState, CameraView, Event, Outage, PastEvent, QueueHealth, SeenFace
+from streamproc.events import UNWATCHED, CameraState, CameraView, Event, Outage, PastEvent, QueueHealth, SeenFace
 from streamproc.geometry import Box
 from streamproc.library.database import Database
 from streamproc.names import name_key
 from streamproc.settings import live
 
-_UNWATCHED = "was not being watched"
-
 
 def fingerprint(name: str) -> str:
     """Stands where a file has the hash of its content."""
     return f"camera:{name}"
-
-
-def library_id(db: Database) -> str:
-    """Tells this library's recorder from another's, and nothing else."""
-    return hashlib.sha256(db.value("SELECT salt FROM state") + b"recorder").hexdigest()[:16]
 
 
 def names_of_people(db: Database) -> dict[int, str]:
@@ -77,8 +69,15 @@ def states(db: Database) -> list[CameraState]:
 
 def outages(db: Database, first: float, last: float) -> list[Outage]:
     """Those that overlap the period, in order of time."""
+    # From the spell before the period to the one after it, since an outage may lie between two.
     spells = db.execute(
-        "SELECT name, start, end, spells.problem FROM spells JOIN cameras USING (source_id) ORDER BY source_id, start"
+        """SELECT name, start, end, spells.problem FROM cameras CROSS JOIN spells USING (source_id)
+        WHERE start >= coalesce((SELECT max(start) FROM spells s
+            WHERE s.source_id = cameras.source_id AND s.start <= :first AND s.problem IS NULL), 0)
+        AND start <= coalesce((SELECT min(start) FROM spells s
+            WHERE s.source_id = cameras.source_id AND s.start > :last AND s.problem IS NULL), 1e18)
+        ORDER BY cameras.source_id, start""",
+        {"first": first, "last": last},
     )
     found = (outage for name, theirs in groupby(spells, lambda row: row[0]) for outage in _outages(name, theirs))
     return sorted((o for o in found if o.start <= last and (o.end or time.time()) >= first), key=lambda o: o.start)
@@ -141,14 +140,14 @@ def _outages(camera: str, spells: Iterator[tuple[str, float, float, str | None]]
     known_to, problem = None, None
     for _, start, end, problem in spells:
         if known_to is not None and start > known_to + live.IDLE_STATUS_S:
-            found.append(Outage(camera, known_to, start, _UNWATCHED))
-        if problem and found and found[-1].end == start and found[-1].cause != _UNWATCHED:
+            found.append(Outage(camera, known_to, start, UNWATCHED))
+        if problem and found and found[-1].end == start and found[-1].cause != UNWATCHED:
             found[-1] = found[-1]._replace(end=end)  # One outage, though its symptom changed.
         elif problem:
             found.append(Outage(camera, start, end, problem))
         known_to = max(end, known_to or end)
     if known_to is not None and _state(problem, known_to) == "unwatched":
-        found.append(Outage(camera, known_to, None, _UNWATCHED))
+        found.append(Outage(camera, known_to, None, UNWATCHED))
     elif problem:
         found[-1] = found[-1]._replace(end=None)
     return found

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from streamproc import settings
-from streamproc.errors import LibraryError
+from streamproc.errors import LibraryBusyError, LibraryError
 from streamproc.library import formats, merging
 
 DATABASE_NAME = "library.db"
@@ -55,6 +55,10 @@ class Database:
         with self._connection:
             self.value("SELECT 1 FROM state")  # The first read fixes what it sees.
             yield
+
+    def wait_for_locks(self, seconds: float) -> None:
+        """Then `open_library` raises `LibraryBusyError`."""
+        self.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
 
     def frame_path(self, track_id: int) -> Path:
         return self.frames / f"{track_id}.jpg"
@@ -118,6 +122,8 @@ def open_library(folder: Path, create: bool = False) -> Iterator[Database]:
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise
     except (sqlite3.DatabaseError, OSError) as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+            raise LibraryBusyError(f"Another program keeps the library in {folder} locked. Try again later.") from None
         cause = getattr(error, "strerror", None) or error
         raise LibraryError(
             f"The library in {folder} cannot be used: {cause}. It needs a folder of yours on a local disk "

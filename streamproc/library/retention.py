@@ -10,7 +10,9 @@ from streamproc.library.database import DATABASE_NAME, Database
 from streamproc.settings import live
 
 _DAY = 24 * 3600
-_STORED = "visits JOIN tracks ON tracks.id = track_id"
+_OVER = f"""visits JOIN tracks ON tracks.id = track_id
+    JOIN cameras ON cameras.source_id = tracks.source_id AND visits.end + visit_gap + {live.SILENT_S} < ?"""
+"""A visit that may still be going on stays."""
 _NAMED = "(was_named OR status = 'named')"
 
 
@@ -54,19 +56,19 @@ def library_size(db: Database) -> tuple[int, int]:
 def _too_old(db: Database, wanted: Retention, now: float) -> list[int]:
     unknown, named = (now - days * _DAY if days else 0 for days in (wanted.unknown_days, wanted.named_days))
     rows = db.execute(
-        f"SELECT track_id FROM {_STORED} WHERE visits.end < ? AND visits.end < iif({_NAMED}, ?, ?) LIMIT ?",
-        [max(unknown, named), named, unknown, live.RETENTION_BATCH],
+        f"SELECT track_id FROM {_OVER} WHERE visits.end < ? AND visits.end < iif({_NAMED}, ?, ?) LIMIT ?",
+        [now, max(unknown, named), named, unknown, live.RETENTION_BATCH],
     )
     return [track for (track,) in rows]
 
 
 def _too_much(db: Database, wanted: Retention, now: float) -> list[int]:
-    """The unknown go first, and among equals the oldest. A visit that may still be going on stays."""
+    """The unknown go first, and among equals the oldest."""
     if not wanted.max_bytes:
         return []
     excess, gone = db.value("SELECT total(bytes) FROM visits WHERE track_id IS NOT NULL") - wanted.max_bytes, []
-    query = f"SELECT track_id, bytes FROM {_STORED} WHERE visits.end < ? ORDER BY {_NAMED}, visits.end LIMIT ?"
-    for track, size in db.execute(query, [now - live.SILENT_S, live.RETENTION_BATCH]).fetchall() if excess > 0 else ():
+    query = f"SELECT track_id, bytes FROM {_OVER} ORDER BY {_NAMED}, visits.end LIMIT ?"
+    for track, size in db.execute(query, [now, live.RETENTION_BATCH]).fetchall() if excess > 0 else ():
         if excess > 0:
             gone.append(track)
             excess -= size

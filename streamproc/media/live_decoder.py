@@ -27,7 +27,7 @@ class LiveDecoder:
         self._options: dict[str, str] | None = None
         self._display: tuple[tuple[int, int], Display] | None = None
         self._given = float("-inf")
-        self._errors_in_a_row = 0
+        self._errors, self._had_sound_group = 0, False
         self.waiting: str | None = "joining"
         """Why a key frame is awaited: `joining`, `damaged` or `dropped`."""
 
@@ -42,7 +42,7 @@ class LiveDecoder:
         try:
             pictures = [] if self.waiting else self._decoder.decode(packet)
         except av.FFmpegError:
-            self._errors_in_a_row += 1
+            self._errors += 1
             self.waiting = "damaged"
             return []
         frames = []
@@ -78,27 +78,30 @@ class LiveDecoder:
                 self._bit_rate = 8 * total / (at - since)
 
     def _begin_group(self) -> None:
-        if not self.waiting and self._errors_in_a_row < live.STRICT_FAILURES:
-            self._errors_in_a_row = 0
-        if (options := self._wanted_options()) != self._options:
-            # FFmpeg reads its options once.
+        self._had_sound_group |= not self.waiting and self._is_strict
+        options = self._wanted_options()
+        # FFmpeg reads its options once, and a flushed H.265 decoder still gives out its damaged picture.
+        if self.waiting or options != self._options:
             if self._decoder.is_open:
                 extradata = self._decoder.extradata
                 self._decoder = cast(av.VideoCodecContext, av.CodecContext.create(self._decoder.name, "r"))
                 self._decoder.extradata = extradata
             self._decoder.thread_count, self._decoder.options, self._options = 1, dict(options), options
-        elif self.waiting:
-            self._decoder.flush_buffers()
         self.waiting = None
+
+    @property
+    def _is_strict(self) -> bool:
+        """Unless it is, H.265 reports no damage. But some cameras have harmless quirks that fail in every group."""
+        return self._had_sound_group or self._errors < live.STRICT_FAILURES
 
     def _wanted_options(self) -> dict[str, str]:
         options = {"max_pixels": str(2 * settings.MAX_VIDEO_PIXELS)}
-        # Without this, H.265 reports no damage. But some cameras' harmless quirks then fail in every group.
-        if self._errors_in_a_row < live.STRICT_FAILURES:
+        if self._is_strict:
             options["err_detect"] = "explode"
         if self.stream.rate >= settings.SKIP_FRAMES_FROM_RATE:
             options["skip_frame"] = "noref"
-        if can_skip_deblocking(self._decoder.width * self._decoder.height, self._bit_rate / self.stream.rate):
+        width, height = self._display[0] if self._display else (self._decoder.width, self._decoder.height)
+        if can_skip_deblocking(width * height, self._bit_rate / self.stream.rate):
             options["skip_loop_filter"] = "all"
         return options
 

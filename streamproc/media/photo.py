@@ -36,7 +36,7 @@ def read_photo(path: Path) -> tuple[Frame, str | None]:
 
 def photo_date(path: Path) -> float | None:
     """When the photo was taken, as Unix time, if its EXIF data says."""
-    with _open(path) as photo:
+    with open_photo(path) as photo:
         if photo.format == "PNG" and "exif" not in photo.info:
             return None  # Pillow would decode the whole picture, to look behind it.
         exif = photo.getexif().get_ifd(ExifTags.IFD.Exif)
@@ -44,7 +44,7 @@ def photo_date(path: Path) -> float | None:
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[Image.Image]:
+def open_photo(path: Path) -> Iterator[Image.Image]:
     try:
         # Pillow warns of odd metadata, and of sizes that our own limit allows.
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as photo:
@@ -62,7 +62,7 @@ def _open(path: Path) -> Iterator[Image.Image]:
 
 
 def _decode(path: Path) -> Frame:
-    with _open(path) as photo:
+    with open_photo(path) as photo:
         ImageOps.exif_transpose(photo, in_place=True)
         if photo.mode.startswith("I"):
             # Pillow would clip 16-bit grey to white.

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 from PIL import ExifTags, ImageFile, IptcImagePlugin
 
 from streamproc.media.frame import UPRIGHT, Orientation
-from streamproc.media.photo import _open
+from streamproc.media.photo import open_photo
 
 _EXIF_ORIENTATIONS = {
     2: Orientation(flip_x=True),
@@ -31,7 +31,7 @@ class PhotoTags(NamedTuple):
 
 
 def photo_tags(path: Path) -> PhotoTags:
-    with _open(path) as photo:
+    with open_photo(path) as photo:
         # The HEIF reader turns the pixels itself, and moves the tag aside.
         number = photo.info.get("original_orientation") or photo.getexif().get(ExifTags.Base.Orientation)
         xmp = photo.info.get("xmp") or b""

@@ -23,7 +23,7 @@ from streamproc.media.photo import read_photo
 from streamproc.media.stretches import Stretch, is_seekable
 from streamproc.media.video import VideoReader
 from streamproc.outputs.contact_sheet import Tile, contact_sheets
-from streamproc.outputs.files import file_stem, write_new
+from streamproc.outputs.files import dated_stem, file_stem, write_new
 from streamproc.timecode import timecode
 from streamproc.types import Appearance, KeyFrameMode, KeyFrameReport, Problem
 from streamproc.vision.crop import Crop
@@ -156,9 +156,7 @@ def _stem(pick: _Pick, time: float) -> str:
     if appearance.camera:
         return f"{view}{datetime.fromtimestamp(time):%Y-%m-%d_%Hh%Mm%Ss}_{file_stem(appearance.camera)}"
     day = (appearance.recorded - timedelta(seconds=appearance.start)).date()
-    minutes, milliseconds = divmod(round(time * 1000), 60_000)
-    moment = "" if is_photo(appearance.source) else f"_{minutes // 60}h{minutes % 60:02}m{milliseconds / 1000:06.3f}s"
-    return f"{view}{day}_{file_stem(appearance.source.stem)}{moment}"
+    return view + dated_stem(day, appearance.source, None if is_photo(appearance.source) else time)
 
 
 def _caption(pick: _Pick) -> tuple[str, str]:

@@ -14,13 +14,14 @@ RETRY_S = 0.5, 2.0
 """The first and the longest wait between attempts. With the wait for a key frame, a camera is back within 10 s."""
 REFUSED_RETRY_S = 60.0
 """After a wrong password: cameras lock an account that fails often."""
-CLOCK_WINDOW_S = 3.0
-"""The least delayed packet of this long ties the stream's timestamps to the wall clock."""
+CLOCK_WINDOW_S, CLOCK_STALL_S = 0.75, 0.2
+"""The least delayed packet of this long ties the timestamps to the wall clock. A stall counts as no more than the
+second, so the burst after it keeps its true times."""
 CLOCK_JUMP_S = 1.0
 """A timestamp, or the wall clock, that steps back further has jumped."""
 BIT_RATE_SAMPLE_S = 3.0
 STRICT_FAILURES = 3
-"""When strict decoding fails in this many groups of pictures in a row, the camera has a quirk, not damage."""
+"""When strict decoding fails in this many groups of pictures, and has passed in none, the camera has a quirk, not damage."""
 NO_PICTURE_S = 20.0
 """A connected camera with no picture for this long is offline. Some send a key frame only every 12 s."""
 
@@ -78,6 +79,8 @@ GALLERY_POLL_S, TICK_S = 0.25, 0.1
 # Storing and retention
 
 STORE_S, STORE_RETRY_S, STORE_BATCH = 0.25, 2.0, 50
+LOCKED_S = 20.0
+"""The user is told when another program keeps the library locked for this long. Training can take nearly that."""
 UNKNOWN_DAYS = 30
 RETENTION_S, RETENTION_BATCH = 60.0, 200
 MEASURE_S = 300.0
@@ -93,15 +96,18 @@ HEARTBEAT_S, ALIVE_S = 1.0, 5
 """A worker or a recorder renews its keys this often, and they expire after this long."""
 EXPIRY_S = 60
 """Of everything in Redis that holds a face, from its last use."""
-RESEND_S = 5.0
-"""A report that is not recorded by then is sent again."""
+RESEND_S = 5.0, 60.0
+"""A report that has left the queue, and is not recorded by the first, is sent again: ever more rarely, up to the
+second."""
+OWN_PATIENCE_S = 2.0
+"""A recorder decides for its own camera when no worker has by then."""
 MOST_QUEUED = 200
 """Crop jobs, and results. Beyond it, readers keep their reports, of which only each visit's latest counts."""
 NO_WORKER_S = 10.0
 """How long `index` waits with no worker alive, at its start."""
 LOST_WORKERS_S = 90.0
 """And later, when Redis or the workers may be restarting."""
-JOB_ATTEMPTS = 5
+JOB_ATTEMPTS = 8
 FAILURES_KEPT_S = 24 * 3600
 SCAN_NICENESS = 10
 CLOSING_S = 5.0

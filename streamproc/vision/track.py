@@ -58,7 +58,7 @@ class Track:
         return Track(self.start, later.end, thinned(self.path + later.path), crops, picture)
 
 
-class Change(NamedTuple):
+class TrackChange(NamedTuple):
     """A track has started, has gained a crop, or has ended."""
 
     key: str

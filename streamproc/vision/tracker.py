@@ -10,7 +10,7 @@ from streamproc.vision.face import Face
 from streamproc.vision.search import FaceSearch, distinct, is_near
 from streamproc.vision.sighting import Describe, Sighting
 from streamproc.vision.thumbnail import Thumbnail
-from streamproc.vision.track import Change, Waypoint
+from streamproc.vision.track import TrackChange, Waypoint
 from streamproc.vision.trail import Trail
 
 
@@ -27,7 +27,7 @@ class Tracker:
         self._search, self._describe, self._hurry = search, describe, hurry
         self.looks = 0
         self._trails: list[Trail] = []
-        self._changes: list[Change] = []
+        self._changes: list[TrackChange] = []
         self._recent: deque[Frame] = deque()
         """The latest frames of this shot."""
         self._shot_start = 0.0
@@ -35,7 +35,7 @@ class Tracker:
         self._scanned: tuple[float, Thumbnail] | None = None
         self._scanned_closely: tuple[float, Thumbnail] | None = None
 
-    def update(self, frame: Frame) -> list[Change]:
+    def update(self, frame: Frame) -> list[TrackChange]:
         self._remember(frame)
         if not self._looked:
             self._shot_start = frame.time
@@ -43,7 +43,7 @@ class Tracker:
             self._advance(frame)
         return self._take_changes()
 
-    def finish(self, end: float) -> list[Change]:
+    def finish(self, end: float) -> list[TrackChange]:
         """End the tracks that are still open; the last frame leaves the screen at `end`."""
         if self._looked and self._recent[-1].time > self._looked[0]:
             self._advance(self._recent[-1])
@@ -54,7 +54,7 @@ class Tracker:
         """Where each face was at the latest look, by its track's key."""
         return {trail.key: Waypoint(trail.seen, trail.box) for trail in self._trails if not trail.is_lost}
 
-    def _take_changes(self) -> list[Change]:
+    def _take_changes(self) -> list[TrackChange]:
         changes = self._changes.copy()
         self._changes.clear()
         return changes

@@ -13,7 +13,7 @@ from streamproc.settings import live
 from streamproc.vision.crop import Crop, best_spread, is_compatible, similarity
 from streamproc.vision.sighting import Sighting
 from streamproc.vision.thumbnail import likeness
-from streamproc.vision.track import Change, Picture, Track, Waypoint, thinned
+from streamproc.vision.track import Picture, Track, TrackChange, Waypoint, thinned
 
 
 class _Step(NamedTuple):
@@ -33,7 +33,7 @@ class Trail:
     unnoticed, as in a dissolve, and the track so far ends where the look became the new one's.
     """
 
-    def __init__(self, first: Sighting, start: float, on_change: Callable[[Change], None], hurry: bool) -> None:
+    def __init__(self, first: Sighting, start: float, on_change: Callable[[TrackChange], None], hurry: bool) -> None:
         """In a `hurry`, the first crops come sooner and closer together."""
         self._on_change, self._hurry = on_change, hurry
         self.key = uuid4().hex
@@ -155,4 +155,4 @@ class Trail:
         if self._best and self._is_sure:
             path = thinned(self._path + [step.waypoint for step in steps])
             picture, frame = self._best
-            self._on_change(Change(self.key, Track(self.start, end, path, self._crops, picture), frame, ended))
+            self._on_change(TrackChange(self.key, Track(self.start, end, path, self._crops, picture), frame, ended))

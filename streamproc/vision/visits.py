@@ -9,7 +9,7 @@ from streamproc.media.frame import Frame
 from streamproc.media.jpeg import to_jpeg
 from streamproc.settings import live
 from streamproc.vision.crop import Crop, best_spread, is_compatible
-from streamproc.vision.track import Change, Picture, Track
+from streamproc.vision.track import Picture, Track, TrackChange
 
 
 @dataclass(eq=False)
@@ -29,7 +29,7 @@ class Visit:
     """When its changes should be told."""
     told: float = 0.0
 
-    def grow(self, change: Change) -> None:
+    def grow(self, change: TrackChange) -> None:
         before, track = self.track, change.track
         if track.best.quality > before.best.quality:
             self.frame = change.frame
@@ -50,7 +50,7 @@ class Visits:
         self._gap = gap
         self.open: list[Visit] = []
 
-    def take(self, change: Change) -> None:
+    def take(self, change: TrackChange) -> None:
         visit = next((visit for visit in self.open if visit.following == change.key), None)
         if earlier := None if visit and visit.past else self._left_by(change.track):
             if visit:
@@ -60,6 +60,11 @@ class Visits:
         if not visit:
             self.open.append(visit := Visit(change.key, change.track, change.frame, change.key))
         visit.grow(change)
+
+    def let_go(self) -> None:
+        """Their tracker is gone."""
+        for visit in self.open:
+            visit.past, visit.following = visit.track, None
 
     def close(self, now: float) -> list[Visit]:
         """Those whose face has been gone for the gap."""

@@ -23,3 +23,8 @@ def test_a_burst_after_a_stall_keeps_its_true_times():
     clock = Clock()
     arrivals = [max(n / 25, 6) if n >= 100 else n / 25 for n in range(200)]
     assert [clock.time_of(n / 25, at) for n, at in enumerate(arrivals)] == pytest.approx([n / 25 for n in range(200)])
+
+
+def test_timestamps_that_run_slow_trail_little():
+    clock = Clock()
+    assert max(n / 10 - clock.time_of(n / 25, n / 10) for n in range(200)) < 0.5

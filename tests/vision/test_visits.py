@@ -1,12 +1,12 @@
 from streamproc import settings
 from streamproc.geometry import Box
-from streamproc.vision.track import Change, Waypoint, box_at, thinned
+from streamproc.vision.track import TrackChange, Waypoint, box_at, thinned
 from streamproc.vision.visits import Visits
 from tests.pipeline.live.fakes import crop, track
 
 
 def change(key, start, end, ended=True, person=0, **looks):
-    return Change(key, track(start, end, [crop(end, person, **looks)]), f"frame at {end}", ended)
+    return TrackChange(key, track(start, end, [crop(end, person, **looks)]), f"frame at {end}", ended)
 
 
 def test_the_same_face_within_the_gap_is_one_visit_and_keeps_its_best_frame_and_each_view():

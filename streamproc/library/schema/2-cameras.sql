@@ -44,6 +44,7 @@ CREATE TABLE spells (
     problem TEXT
 ) WITHOUT ROWID;
 CREATE INDEX spells_by_camera ON spells (source_id, start);
+CREATE INDEX spells_by_end ON spells (end);
 
 -- The recent ones, for the Live page.
 CREATE TABLE events (
@@ -55,6 +56,7 @@ CREATE TABLE events (
     person_id INTEGER REFERENCES people ON DELETE CASCADE,
     problem TEXT
 );
+CREATE INDEX events_by_time ON events (time);
 CREATE INDEX events_by_track ON events (track_id);
 CREATE INDEX events_by_person ON events (person_id);
 

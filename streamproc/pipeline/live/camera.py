@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from streamproc.config.cameras import Camera
 from streamproc.media.frame import Frame
-from streamproc.pipeline.live.messages import About, Pulse, Report, Tally
+from streamproc.pipeline.live.messages import About, Finished, Pulse, Report, Tally
 from streamproc.pipeline.live.pacing import Pacer
 from streamproc.pipeline.live.receiver import Receiver
 from streamproc.pipeline.live.small_faces import SmallFaces
@@ -15,12 +15,12 @@ from streamproc.pipeline.live.spells import Spell, Spells
 from streamproc.settings import live
 from streamproc.vision.search import FaceSearch
 from streamproc.vision.sighting import Describe
-from streamproc.vision.track import Change, Picture
+from streamproc.vision.track import Picture, TrackChange
 from streamproc.vision.tracker import Tracker
 from streamproc.vision.visits import Visit, Visits
 from streamproc.vision.zones import Zones
 
-Send = Callable[[Report | Pulse | Tally | str], None]
+Send = Callable[[Report | Pulse | Tally | Finished | str], None]
 """Text is a warning for the user."""
 
 
@@ -37,14 +37,20 @@ class CameraReader:
         self._visits, self._spells, self._small_faces = Visits(camera.visit_gap), Spells(time.time()), SmallFaces(name)
         self._latest: Frame | None = None
         self._connections = 1
-        self._lag = self._frame_rate = self._pictured = self._looked = 0.0
+        self._frame_rate = self._pictured = self._looked = 0.0
         self._pulsed = time.monotonic()
         self._showed_faces = False
 
     def step(self) -> bool:
         """Deal with what has arrived. False once a file has ended."""
         has_ended, problem = self._receiver.has_ended, self._receiver.problem
-        pictures = self._look_at_arrivals()
+        try:
+            pictures = self._look_at_arrivals()
+        except Exception as error:
+            # The other cameras of this process go on.
+            pictures, problem = None, f"gives pictures that fail ({type(error).__name__}: {error}); please report this"
+            self._tracker, self._pacer = None, Pacer(self._counts)
+            self._visits.let_go()
         if time.monotonic() - self._looked > live.BLIND_S:
             self._end_tracks()
         before = self._spells.current
@@ -55,6 +61,7 @@ class CameraReader:
         self._report(time.time())
         if has_ended:
             self.close()
+            self._send(Finished(self._about.name))
         return not has_ended
 
     def close(self) -> None:
@@ -82,14 +89,13 @@ class CameraReader:
         self._take(tracker.update(frame))
         if tracker.looks > looks:
             self._counts.update(looks=1, faces=len(tracker.in_view()))
-            self._lag = max(0.0, time.time() - frame.time)
 
     def _end_tracks(self) -> None:
         if self._tracker and self._latest:
             self._take(self._tracker.finish(self._latest.time))
         self._tracker = None
 
-    def _take(self, changes: list[Change]) -> None:
+    def _take(self, changes: list[TrackChange]) -> None:
         for change in changes:
             self._visits.take(change)
             self._counts["tracks"] += change.ended
@@ -137,7 +143,7 @@ class CameraReader:
         in_view = self._tracker.in_view() if self._tracker else {}
         visits = {visit.key: in_view.get(visit.following or "") for visit in self._visits.open}
         spell.revision += 1
-        state = (0.0, 0.0) if spell.problem else (self._frame_rate, self._lag)
+        state = (0.0, 0.0) if spell.problem else (self._frame_rate, self._pacer.lag)
         self._send(
             Pulse(
                 self._about, spell.key, spell.revision, spell.start, spell.end, spell.problem, *state, visits, picture

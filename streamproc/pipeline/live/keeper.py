@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from streamproc import metrics, settings
-from streamproc.errors import LibraryError
+from streamproc.errors import LibraryBusyError, LibraryError
 from streamproc.events import Event, QueueHealth
 from streamproc.library import cameras, erasures, retention, state, visits
 from streamproc.library.database import Database, open_library
@@ -36,23 +36,30 @@ class Keeper:
         self.queue_health: QueueHealth | None = None
         self.trouble = Trouble("The library can be written again, and what waited is stored.")
         self._stopping = threading.Event()
+        self._stopped_at: float | None = None
         self._tidied = self._measured = float("-inf")
+        self._stored = time.monotonic()
 
     def run(self) -> None:
-        """Once stopped, it makes one more attempt."""
+        """Once stopped, it makes one more attempt; more, if the library is only locked."""
         while True:
-            is_last = self._stopping.is_set()
+            is_last = self._stopped_at is not None
             try:
                 with open_library(self._folder, create=True) as db:
+                    db.wait_for_locks(live.STORE_RETRY_S)
                     self._keep(db)
                 return
+            except LibraryBusyError:
+                if not self._wait_for_lock():
+                    return
             except LibraryError as error:
                 self._fail(error)
-            if is_last:
-                return
-            self._stopping.wait(live.STORE_RETRY_S)
+                if is_last:
+                    return
+                self._stopping.wait(live.STORE_RETRY_S)
 
     def stop(self) -> None:
+        self._stopped_at = time.monotonic()
         self._stopping.set()
 
     def _keep(self, db: Database) -> None:
@@ -64,11 +71,21 @@ class Keeper:
             if self._store_all(db, namer) or not self.trouble.message:
                 self.trouble.set(None)
                 library_metrics.RECORDING.set(1)
+            self._stored = time.monotonic()
             if is_last:
                 return
             self._stopping.wait(live.STORE_S)
 
-    def _fail(self, error: LibraryError) -> None:
+    def _wait_for_lock(self) -> bool:
+        """False when it is time to give up."""
+        if self._stopped_at is not None:
+            self.trouble.set("Waiting to store the last appearances: another program has locked the library.")
+            return time.monotonic() - self._stopped_at < settings.LIBRARY_BUSY_S
+        if time.monotonic() - self._stored > live.LOCKED_S:
+            self._fail("Another program keeps the library locked.")
+        return True
+
+    def _fail(self, error: LibraryError | str) -> None:
         library_metrics.RECORDING.set(0)
         is_full = self._folder.is_dir() and shutil.disk_usage(self._folder).free < live.FULL_DISK_BYTES
         cause = f"The disk of the library in {self._folder} is full. Make room on it." if is_full else error
@@ -91,18 +108,18 @@ class Keeper:
         if events or health:
             with db.writing():
                 _store_events(db, events, health)
-            for _ in events:
-                self.events.popleft()
+            for stored in events:
+                # Some may have been pushed out meanwhile.
+                if self.events and self.events[0] is stored:
+                    self.events.popleft()
             self.queue_health = None
         return bool(waiting)
 
     def _tidy(self, db: Database) -> None:
         now = time.monotonic()
         if now - self._tidied >= live.RETENTION_S:
-            self._tidied = now
             # More than a batch is due after a new limit or a long stop. Reports are stored in between.
-            if retention.expire(db, time.time()):
-                self._tidied = float("-inf")
+            self._tidied = float("-inf") if retention.expire(db, time.time()) else now
             library_metrics.LIBRARY_FREE_BYTES.set(shutil.disk_usage(self._folder).free)
         if now - self._measured >= live.MEASURE_S:
             self._measured = now

@@ -82,3 +82,9 @@ class Tally(Struct, frozen=True):
     camera: str
     counts: dict[str, float]
     seconds: dict[str, float]
+
+
+class Finished(Struct, frozen=True):
+    """A file has been played to its end."""
+
+    camera: str

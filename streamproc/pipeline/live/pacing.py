@@ -14,11 +14,13 @@ from streamproc.settings import live
 class Pacer:
     """A late frame is not looked at, unless it is the newest. Later still, packets are not even decoded."""
 
-    def __init__(self, counts: Counter[str], clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, counts: Counter[str], clock: Callable[[], float] = time.monotonic) -> None:
         self._counts, self._clock = counts, clock
         self._decoder: LiveDecoder | None = None
         self._number = 0
         self._counted_to = float("-inf")
+        self.lag = 0.0
+        """Of the latest frame, from its packet's arrival."""
 
     def frames(self, arrivals: list[Arrival]) -> Iterator[Frame]:
         first = self._first_worth_decoding(arrivals)
@@ -29,7 +31,8 @@ class Pacer:
             for frame in self._decode(arrival):
                 if newest_late:
                     self._count_dropped_look(newest_late.time)
-                newest_late = frame if self._clock() - frame.time > live.LATE_S else None
+                self.lag = self._clock() - arrival.at
+                newest_late = frame if self.lag > live.LATE_S else None
                 if not newest_late:
                     yield frame
         if newest_late:
@@ -38,7 +41,7 @@ class Pacer:
 
     def _first_worth_decoding(self, arrivals: list[Arrival]) -> int:
         """When far behind, the latest key frame; with none, nothing."""
-        if not arrivals or self._clock() - arrivals[0].time <= live.TOO_LATE_S:
+        if not arrivals or self._clock() - arrivals[0].at <= live.TOO_LATE_S:
             return 0
         keys = [index for index, arrival in enumerate(arrivals) if arrival.packet and arrival.packet.is_keyframe]
         return keys[-1] if keys else len(arrivals)

@@ -10,6 +10,7 @@ from streamproc.settings import live
 
 class _Known(NamedTuple):
     is_online: bool
+    since: float
     until: float
     """By the reader's clock."""
     heard: float
@@ -23,10 +24,10 @@ class CameraPresence:
     def hear(self, pulse: Pulse) -> None:
         name, is_online = pulse.camera.name, not pulse.problem
         known = self._cameras.get(name)
-        # A spell that ends where the next begins may be told again, and late.
-        if known and known.is_online != is_online and 0 <= known.until - pulse.end < live.ORPHAN_VISIT_S:
+        # An earlier spell may be told again, and late.
+        if known and pulse.start < known.since and self._clock() - known.heard < live.SILENT_S:
             return
-        self._cameras[name] = _Known(is_online, pulse.end, self._clock())
+        self._cameras[name] = _Known(is_online, pulse.start, pulse.end, self._clock())
         if not known or known.is_online != is_online:
             since = max(pulse.start, known.until if known else 0)
             self._emit(Event("online" if is_online else "offline", since, name, problem=pulse.problem), None)

@@ -8,13 +8,14 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import get_args
 
 from streamproc import metrics
 from streamproc.config.cameras import Camera
 from streamproc.notices import Trouble, log
 from streamproc.pipeline.jobs import Tools
-from streamproc.pipeline.live.messages import Pulse, Report, Tally
+from streamproc.pipeline.live.messages import Finished, Pulse, Report, Tally
 from streamproc.pipeline.pool import ONE_THREAD
 from streamproc.settings import live
 from streamproc.types import Status
@@ -60,8 +61,16 @@ class ReaderProcess:
                 self._show_state(name, up=False)
             if not child.returncode or self._stopping.is_set():
                 return
-            log.warning("The reader of %s died (exit code %d), and starts again.", self._names, child.returncode)
+            log.warning("The reader of %s died (exit code %d).", self._names, child.returncode)
+            self._give_up_files()
             self._stopping.wait(live.RETRY_S[1])
+
+    def _give_up_files(self) -> None:
+        """Played again, their appearances would be recorded twice."""
+        for name, camera in list(self._cameras.items()):
+            if isinstance(camera.url, Path) and not camera.loop:
+                self._troubles[name].set(f"Camera {name} was not played to its end, since its reader died.")
+                del self._cameras[name]
 
     def stop(self) -> None:
         with self._starting, suppress(BrokenPipeError):
@@ -76,11 +85,11 @@ class ReaderProcess:
 
     @property
     def _names(self) -> str:
-        return ", ".join(self._cameras)
+        return ", ".join(self._troubles)
 
     def _start(self) -> subprocess.Popen[bytes] | None:
         with self._starting:
-            if self._stopping.is_set():
+            if self._stopping.is_set() or not self._cameras:
                 return None
             self._heard = time.monotonic()
             # In its own session, Ctrl-C does not reach it.
@@ -108,9 +117,12 @@ class ReaderProcess:
             self._heard = time.monotonic()
             self._handle(message)
 
-    def _handle(self, message: Report | Pulse | Tally | str) -> None:
+    def _handle(self, message: Report | Pulse | Tally | Finished | str) -> None:
         if isinstance(message, str):
             log.warning("%s", message)
+        elif isinstance(message, Finished):
+            self._show_state(message.camera, up=False)
+            del self._cameras[message.camera]
         elif isinstance(message, Tally):
             for name, count in message.counts.items():
                 metrics.CAMERA_COUNTS[name].labels(message.camera).inc(count)

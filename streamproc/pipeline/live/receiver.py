@@ -1,6 +1,7 @@
 """Staying connected to one camera, in a thread that only receives, so that nothing waits in the network."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
@@ -22,6 +23,8 @@ class Arrival(NamedTuple):
     """None at the stream's end."""
     number: int
     """A gap in these means that the queue overflowed."""
+    at: float
+    """By the monotonic clock."""
 
     @property
     def time(self) -> float:
@@ -45,6 +48,7 @@ class Receiver:
     def _run(self) -> None:
         is_file = isinstance(self._camera.source, Path)
         for pause in self._pauses():
+            began = time.monotonic()
             try:
                 self._receive()
                 if not is_file:
@@ -57,7 +61,7 @@ class Receiver:
                 # Its text may hold the URL.
                 self.problem = f"cannot be read ({type(error).__name__}); please report this"
             self.has_ended = is_file and not self._camera.loop
-            if self.has_ended or self._stop.wait(pause if self.problem else 0):
+            if self.has_ended or self._stop.wait(pause - (0 if self.problem else time.monotonic() - began)):
                 return
 
     def _pauses(self) -> Iterator[float]:
@@ -83,7 +87,7 @@ class Receiver:
 
     def _put(self, opened: Stream, packet: "av.Packet[Any] | None") -> None:
         self._received += 1
-        self._waiting.append(Arrival(opened, packet, self._received))
+        self._waiting.append(Arrival(opened, packet, self._received, time.monotonic()))
 
     def _open(self) -> AbstractContextManager[Stream]:
         camera, source = self._camera, self._camera.source

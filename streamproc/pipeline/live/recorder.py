@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from uuid import uuid4
 
 from streamproc.errors import LibraryError
 from streamproc.events import Event
-from streamproc.library import cameras
 from streamproc.library.database import open_library
 from streamproc.pipeline.live.announcer import Announcer
 from streamproc.pipeline.live.keeper import Keeper, Note
@@ -23,11 +23,11 @@ class Recorder:
 
     def __init__(self, folder: Path, on_event: Callable[[Event], None]) -> None:
         self._folder, self._on_event = folder, on_event
-        self._lock = threading.Lock()
+        self.id, self._lock = uuid4().hex, threading.Lock()
         self.keeper = Keeper(folder)
         self._announcer, self._presence = Announcer(self._emit, time.time), CameraPresence(self._emit, time.time)
         with open_library(folder, create=True) as db:
-            self.library_id, self.standing = cameras.library_id(db), current_standing(db, None)
+            self.standing = current_standing(db, None)
         self._announcer.names = self.standing.names
 
     def take(

@@ -1,7 +1,7 @@
 """Noticing a camera whose faces are too small to recognise."""
 
 from streamproc.settings import live
-from streamproc.vision.track import Change
+from streamproc.vision.track import TrackChange
 
 
 class SmallFaces:
@@ -10,7 +10,7 @@ class SmallFaces:
         self._largest = self._seconds = 0.0
         self._warned = False
 
-    def warning(self, change: Change) -> str | None:
+    def warning(self, change: TrackChange) -> str | None:
         """At most once, and never after a face of a good size."""
         track = change.track
         self._largest = max(self._largest, *(waypoint.box.size for waypoint in track.path))

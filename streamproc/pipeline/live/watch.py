@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Protocol, Self
 from streamproc import metrics
 from streamproc.addresses import Address
 from streamproc.config import Config
-from streamproc.errors import StreamprocError
+from streamproc.errors import StreamprocError, UsageError
 from streamproc.events import Event
 from streamproc.metrics.server import serving_metrics
 from streamproc.notices import Trouble
 from streamproc.pipeline.jobs import Tools
+from streamproc.pipeline.live.claims import claimed
 from streamproc.pipeline.live.messages import Pulse, Report
 from streamproc.pipeline.live.readers import ReaderProcess, share_out
 from streamproc.pipeline.live.threads import Threads
@@ -56,6 +57,7 @@ class Watch:
         self._readers: list[ReaderProcess] = []
         self._reading: list[threading.Thread] = []
         self._losses: list[str] = []
+        self._conductor: threading.Thread | None = None
 
     def __enter__(self) -> Self:
         # Each part is stopped before the one that it feeds.
@@ -74,6 +76,7 @@ class Watch:
 
     def __exit__(self, kind: object, *_: object) -> None:
         self.stop()
+        assert self._conductor
         self._conductor.join()
         if self._threads.error and not kind:
             raise self._threads.error
@@ -81,6 +84,8 @@ class Watch:
             raise StreamprocError(" ".join(self._losses))
 
     def __iter__(self) -> Iterator[Event]:
+        if not self._conductor:
+            raise UsageError("A watch runs within a block: `with library.watch(...) as watch:`")
         while not self._done or self._events:
             self._news.wait(1)
             self._news.clear()
@@ -117,6 +122,8 @@ class Watch:
     def _start_recorder(self, stack: ExitStack, library: Path) -> "Recorder":
         from streamproc.pipeline.live.recorder import Recorder
 
+        for camera in self._config.cameras:
+            stack.enter_context(claimed(library, camera))
         recorder = Recorder(library, self._emit)
         self._subscribers = self._subscribe()
         for subscriber in self._subscribers:

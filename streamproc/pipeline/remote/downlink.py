@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from streamproc.pipeline.live.recorder import Recorder
 
 _TAKEN = (
-    "Another library records from this Redis. To feed that one, add --reader-only; to keep a library of your own, "
+    "Another `watch` records from this Redis. To feed its library, add --reader-only; to keep a library of your own, "
     "use another database, such as redis://host/1."
 )
 
@@ -39,8 +39,12 @@ class Downlink:
         self._link.check_login()
         # Two recorders would each get a part of the appearances.
         with suppress(RedisUnusableError), self._link.using() as redis:
-            if not self._renew(redis):
-                raise StreamprocError(_TAKEN)
+            # The claim of one that was killed lasts a few seconds more.
+            deadline = time.monotonic() + live.ALIVE_S + live.HEARTBEAT_S
+            while not self._renew(redis):
+                if time.monotonic() > deadline:
+                    raise StreamprocError(_TAKEN)
+                time.sleep(live.STORE_S)
 
     def run(self, stop: threading.Event) -> None:
         while not stop.is_set():
@@ -74,10 +78,10 @@ class Downlink:
                 self._recorder.take(envelope.message, envelope.verdict, partial(self._receipts.append, envelope))
 
     def _renew(self, redis: Redis) -> bool:
-        """False if another library has taken this Redis."""
-        self._renewed, library = time.monotonic(), self._recorder.library_id
-        redis.set(protocol.RECORDER, library, nx=True, ex=live.ALIVE_S)
-        if redis.get(protocol.RECORDER) != library.encode():
+        """False if another recorder has taken this Redis."""
+        self._renewed = time.monotonic()
+        redis.set(protocol.RECORDER, self._recorder.id, nx=True, ex=live.ALIVE_S)
+        if redis.get(protocol.RECORDER) != self._recorder.id.encode():
             return False
         digest, content = self._current_gallery(redis)
         if not redis.expire(protocol.gallery_key(digest), live.EXPIRY_S):

@@ -36,8 +36,7 @@ class _Pending:
     on_result: Callable[[Any], None]
     on_failure: Callable[[str], None]
     is_sent: bool = False
-    is_running: bool = False
-    deaths: int = 0
+    losses: int = 0
 
 
 class RedisPool:
@@ -114,11 +113,8 @@ class RedisPool:
             self._stall(_NO_WORKER)
         queued, gone = set(scans.get_job_ids()), []
         for key, pending in self._pending.items():
-            if not pending.is_sent:
-                continue
-            if redis.expire(Job.key_for(key), live.ALIVE_S) if key in queued else redis.exists(Job.key_for(key)):
-                pending.is_running = key not in queued
-            else:
+            job = Job.key_for(key)
+            if pending.is_sent and not (redis.expire(job, live.ALIVE_S) if key in queued else redis.exists(job)):
                 gone.append(key)
         # A job's reply is there before its key goes.
         for key in gone if not redis.exists(protocol.replies_key(self._id)) else ():
@@ -126,10 +122,9 @@ class RedisPool:
 
     def _retry(self, key: str) -> None:
         pending = self._pending[key]
-        pending.deaths += pending.is_running
-        pending.is_sent = pending.is_running = False
-        if pending.deaths >= live.JOB_ATTEMPTS:
-            self._pending.pop(key).on_failure(f"{pending.deaths} workers died while they read it; see their logs")
+        pending.losses, pending.is_sent = pending.losses + 1, False
+        if pending.losses >= live.JOB_ATTEMPTS:
+            self._pending.pop(key).on_failure(f"no worker finished it in {pending.losses} attempts; see their logs")
 
     def _stall(self, cause: str) -> None:
         self._stalled_since = min(self._stalled_since, time.monotonic())

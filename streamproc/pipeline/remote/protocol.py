@@ -1,4 +1,4 @@
-"""What is where in Redis. Every key expires; docs/workers.md has the reasons."""
+"""What is where in Redis. Whatever holds a face expires; docs/workers.md has the reasons."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from redis import Redis
 from rq import Queue, SimpleWorker
+from rq.worker_registration import clean_worker_registry
 
 from streamproc.choice import DetectorName
 from streamproc.media.stretches import Stretch
@@ -22,7 +23,7 @@ JOB_NAMES = {CROPS: "streamproc.recognise", SCANS: "streamproc.read"}
 
 PREFIX = "streamproc:"
 RECORDER = f"{PREFIX}recorder"
-"""The id of the library that records."""
+"""The id of the program that records."""
 GALLERY = f"{PREFIX}gallery"
 """The hash of the current gallery, whose content is under `gallery_key`."""
 INBOX = f"{PREFIX}inbox"
@@ -91,4 +92,5 @@ def push(redis: Redis, key: str, value: object) -> None:
 
 
 def live_workers(of: Queue) -> int:
-    return len(SimpleWorker.all(queue=of, serializer=RqSerializer))
+    clean_worker_registry(of)
+    return SimpleWorker.count(queue=of)

@@ -2,10 +2,12 @@
 
 import threading
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from uuid import uuid4
 
 from redis import Redis
+from rq import Queue
+from rq.job import Job
 
 from streamproc import metrics
 from streamproc.addresses import Address
@@ -24,13 +26,17 @@ if TYPE_CHECKING:
 _NEVER = float("-inf")
 
 
+class _Sending(NamedTuple):
+    due: float = _NEVER
+    attempts: int = 0
+
+
 class Uplink:
     def __init__(self, address: Address, recorder: "Recorder | None") -> None:
         """The `recorder` of this same program, if any, decides for itself whenever no worker can."""
         self.link, self._recorder = Link(address, "reader"), recorder
         self.link.check_login()
-        self.backlog: Backlog[float] = Backlog("queue")
-        """With the time at which each was last sent."""
+        self.backlog: Backlog[_Sending] = Backlog("queue")
         self.trouble = Trouble("The workers and the recorder are there.")
         self._id, self._news = uuid4().hex, threading.Event()
         self._probed = self._noted = _NEVER
@@ -40,7 +46,7 @@ class Uplink:
         if self._recorder and isinstance(message, Pulse):
             self._recorder.take(message)
         else:
-            self.backlog.add(message, _NEVER)
+            self.backlog.add(message, _Sending())
             self._news.set()
 
     def run(self, stop: threading.Event) -> None:
@@ -69,6 +75,7 @@ class Uplink:
                 self._send_due(redis)
         except RedisUnusableError:
             self._probed = _NEVER
+            self._start_afresh()
             self._note(QueueHealth(time.time(), reachable=False))
             self._decide_here()
             return False
@@ -84,9 +91,11 @@ class Uplink:
             metrics.QUEUE_DEPTH.labels(name).set(depths[name])
         owner, failed = redis.mget(protocol.RECORDER, protocol.FAILED)
         self._has_workers = workers[protocol.CROPS] > 0
-        self._has_recorder = owner == self._recorder.library_id.encode() if self._recorder else owner is not None
+        self._has_recorder = owner == self._recorder.id.encode() if self._recorder else owner is not None
         self._note(QueueHealth(time.time(), True, workers[protocol.CROPS], sum(depths.values()), int(failed or 0)))
         self.trouble.set(self._problem())
+        if self.trouble.message:
+            self._start_afresh()
 
     def _problem(self) -> str | None:
         meanwhile = "this program decides by itself" if self._recorder else "appearances wait in memory"
@@ -109,22 +118,44 @@ class Uplink:
 
     def _send_due(self, redis: Redis) -> None:
         now = time.monotonic()
-        due = [held for held in self.backlog.held() if now - held.note >= live.RESEND_S]
+        due = [held for held in self.backlog.held() if now >= held.note.due]
         if not due:
             return
         crops = protocol.queue(redis, protocol.CROPS)
-        room = live.MOST_QUEUED - max(crops.count, redis.llen(protocol.INBOX)) if self._has_recorder else 0
+        queued = set(crops.get_job_ids())
+        room = live.MOST_QUEUED - max(len(queued), redis.llen(protocol.INBOX)) if self._has_recorder else 0
         # What is new comes first: its person may still be there.
-        for held in sorted(due, key=lambda held: held.note):
-            envelope = protocol.Envelope(self._id, held.message)
-            if room > 0 and isinstance(held.message, Pulse):
-                protocol.push(redis, protocol.INBOX, envelope)
-            elif room > 0 and self._has_workers:
-                protocol.enqueue(crops, envelope, live.EXPIRY_S)
-            else:
-                self._hand_over(held.message)
-                continue
-            held.note, room = now, room - 1
+        for held in sorted(due, key=lambda held: held.note.attempts):
+            message, attempts = held.message, held.note.attempts
+            can_send = room > 0 and (self._has_workers or isinstance(message, Pulse))
+            if self._recorder and (attempts or not can_send):
+                self._hand_over(message)
+            elif self._job_id(message, message.revision) in queued:
+                held.note = held.note._replace(due=now + live.RESEND_S[0])
+            elif can_send:
+                self._put(redis, crops, message)
+                pause = min(live.RESEND_S[0] * 2 ** min(attempts, 10), live.RESEND_S[1])
+                held.note, room = (
+                    _Sending(now + (live.OWN_PATIENCE_S if self._recorder else pause), attempts + 1),
+                    room - 1,
+                )
+
+    def _put(self, redis: Redis, crops: Queue, message: Report | Pulse) -> None:
+        envelope = protocol.Envelope(self._id, message)
+        if isinstance(message, Pulse):
+            protocol.push(redis, protocol.INBOX, envelope)
+        else:
+            # Workers that are behind need not do the revision before this one.
+            redis.delete(Job.key_for(self._job_id(message, message.revision - 1)))
+            protocol.enqueue(crops, envelope, live.EXPIRY_S, self._job_id(message, message.revision))
+
+    def _job_id(self, message: Report | Pulse, revision: int) -> str:
+        return f"{self._id}-{message.key}-{revision}"
+
+    def _start_afresh(self) -> None:
+        """What was sent may be gone with Redis, or with the recorder."""
+        for held in self.backlog.held():
+            held.note = _Sending()
 
     def _decide_here(self) -> None:
         for held in self.backlog.held():

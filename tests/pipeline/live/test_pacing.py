@@ -18,7 +18,7 @@ def play(seconds_a_look, seconds=30):
         packets = [packet for packet in container.demux() if packet.size]
     for number, packet in enumerate(packets):
         packet.pts = number * 1000 // RATE
-    waiting = [Arrival(stream, packet, number) for number, packet in enumerate(packets, 1)]
+    waiting = [Arrival(stream, packet, number, packet.pts / 1000) for number, packet in enumerate(packets, 1)]
     now, counts, lags = [0.0], Counter(), []
     pacer = Pacer(counts, lambda: now[0])
     while waiting:

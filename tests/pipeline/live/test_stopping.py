@@ -10,7 +10,7 @@ from streamproc.media.jpeg import from_jpeg
 from tests.cameras import Camera, scene
 from tests.programs import program
 from tests.running import Watcher
-from tests.support import need
+from tests.support import STREAMPROC, need, run
 
 
 def whole(library):
@@ -84,3 +84,24 @@ def test_on_a_full_disk_names_keep_coming_and_everything_is_stored_once_there_is
         assert watch.stop() == 0
     assert whole(library) == [("Grace", 640)]
     assert [event.kind for event in library.recent_events()] == ["online", "started", "named", "ended"]
+
+
+def test_output_to_a_full_disk_stops_no_recording(knows_grace, picnic):
+    with open("/dev/full", "w") as full:
+        command = [*STREAMPROC, "watch", f"door={picnic}", "--metrics", "off"]
+        said = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True).stderr
+    assert said.count("Events cannot be printed") == 1
+    assert knows_grace.find("Grace")
+
+
+def test_a_stop_waits_for_a_locked_library_and_a_second_watch_of_the_camera_is_refused(knows_grace, rtsp):
+    with Camera(rtsp.url()) as camera, Watcher(f"door={rtsp.url()}") as watch:
+        watch.sees("online")
+        assert "Another `watch`" in run("watch", f"door={rtsp.url()}", "--metrics", "off", status=1).stderr
+        with open_library(knows_grace.folder) as db, db.writing():
+            camera.scene = scene("grace")
+            watch.sees("named")
+            watch.process.terminate()
+            watch.says("Waiting to store the last appearances")
+        assert watch.wait() == 0
+    assert whole(knows_grace) == [("Grace", 640)]

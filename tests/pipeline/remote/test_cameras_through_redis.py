@@ -1,6 +1,8 @@
 """A reader, a worker and a recorder, each a program of its own, on a real Redis."""
 
 import signal
+import subprocess
+import sys
 import time
 from contextlib import ExitStack
 
@@ -15,6 +17,16 @@ from tests.cameras import Camera, scene
 from tests.programs import redis_server
 from tests.running import Watcher, Worker
 from tests.support import run
+
+DIES_IN_A_VISITS_LAST_JOB = """
+import os
+from streamproc.pipeline.remote import protocol
+from workers.main import main
+
+push = protocol.push
+protocol.push = lambda redis, key, job: os.kill(os.getpid(), 9) if job.message.closed else push(redis, key, job)
+main()
+"""
 
 
 @pytest.fixture
@@ -55,27 +67,22 @@ def test_every_appearance_is_recorded_once_though_redis_is_away_for_a_minute_and
     assert knows_grace.outages() == []
 
 
-def test_the_crops_that_a_killed_worker_held_are_done_by_another(site, redis, knows_grace):
+def test_the_last_crops_of_a_visit_that_a_killed_worker_held_are_done_by_another(site, redis, knows_grace):
     camera, reader, worker, recorder = site
-    client = Redis.from_url(redis.url)
-    crops = protocol.queue(client, protocol.CROPS)
-    # Frozen in its wait for a job, it takes the next one and never does it.
-    while not client.llen(crops.intermediate_queue_key):
-        worker.process.send_signal(signal.SIGCONT)
-        camera.scene = scene()
-        worker.until(lambda: any(c["cmd"] == "blmove" and "b" in c["flags"] for c in client.client_list()))
-        worker.process.send_signal(signal.SIGSTOP)
-        protocol.enqueue(crops, protocol.Envelope("0" * 32, None), live.EXPIRY_S)
-    camera.scene = scene("grace")
-    reader.until(lambda: reader.metric("camera_faces_total") > 0)
-    camera.scene = scene()
+    crops = protocol.queue(Redis.from_url(redis.url), protocol.CROPS)
     worker.stop(signal.SIGKILL)
-    reader.says("No worker is alive")
+    with subprocess.Popen(
+        [sys.executable, "-c", DIES_IN_A_VISITS_LAST_JOB, "--redis", redis.url, "--metrics", "off"]
+    ) as doomed:
+        camera.scene = scene("grace")
+        recorder.sees("named")
+        camera.scene = scene()
+        assert doomed.wait(90) == -signal.SIGKILL
+    assert not recorder.events("ended")
     with Worker(redis.url) as other:
         recorder.sees("ended", person="Grace")
-        reader.until(lambda: reader.metric("backlog_reports") == 0)
+        reader.until(lambda: reader.metric("backlog_reports") == crops.count == 0)
         assert other.metric("stage_seconds_count", stage="recognise") > 0
-        assert recorder.metric("stage_seconds_count", stage="recognise") == 0
     assert len(knows_grace.find()) == len(recorder.events("named")) == 1
 
 

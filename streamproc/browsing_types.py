@@ -29,7 +29,7 @@ class Profile:
     name: str
     appearances: int
     portrait: int | None
-    """The id of the crop that is their best sample."""
+    """The id of a crop: their best sample, or its original in the footage."""
     born: date | None
     hidden: bool
 

@@ -23,10 +23,13 @@ def profiles(db: Database, text: str, hidden: bool, window: slice) -> Page[Profi
 
 
 def profile(db: Database, person: int) -> Profile:
+    """A sample has its neighbours painted black, so the crop that it was copied from makes a better portrait."""
     name, count, portrait, born, hidden = db.execute(
         """SELECT name, (SELECT count(*) FROM appearances WHERE person_id = people.id), (
-            SELECT crops.id FROM enrolments JOIN crops ON enrolment_id = enrolments.id
-            WHERE person_id = people.id ORDER BY quality DESC
+            SELECT coalesce(original.id, sample.id) FROM enrolments JOIN crops AS sample
+            ON sample.enrolment_id = enrolments.id LEFT JOIN corrected_tracks AS copied USING (correction_id)
+            LEFT JOIN crops AS original ON original.track_id = copied.track_id AND original.time = sample.time
+            WHERE person_id = people.id ORDER BY sample.quality DESC, original.id IS NULL
         ), born, hidden FROM people WHERE id = ?""",
         [person],
     ).fetchone()

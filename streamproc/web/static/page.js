@@ -61,7 +61,9 @@ export function replaceContent(fresh) {
   const position = [...old.querySelectorAll(kind)].indexOf(focused);
   const part = old.querySelector("[data-load]");
   if (part) fresh.querySelector("[data-load]")?.append(...part.children);
+  const scrolled = old.querySelector("[data-keep-scroll]")?.scrollTop;
   old.replaceWith(fresh);
+  fresh.querySelector("[data-keep-scroll]")?.scrollTo(0, scrolled);
   // A field that is alone, as in Review, would swallow the page's keys.
   if (!focused.list || focused.form.closest("li")) fresh.querySelectorAll(kind)[position]?.focus({ preventScroll: true });
 }

@@ -60,6 +60,8 @@ function start() {
     refresh();
   });
 
+  const chosen = document.querySelector(".lane:has([aria-current])");
+  chosen?.parentElement.scrollTo(0, chosen.offsetTop - chosen.parentElement.offsetTop - 2 * chosen.offsetHeight);
   if (whole) video.src = `${source}/video`;
   if (at || !whole) playFrom(Number(at));
 }

@@ -4,6 +4,8 @@ import json
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from streamproc import settings
 from streamproc.library import corrections, crops, group_faces, groups, people, track_faces
 from streamproc.library.database import Database
@@ -121,13 +123,13 @@ def _are_two(db: Database, group: int, other: int) -> bool:
 
 def _faces_by_group(db: Database) -> Evidence | None:
     rows = db.execute(
-        """SELECT group_id, vector, yaw, quality, clarity, crops FROM tracks JOIN track_faces ON track_id = id
+        f"""SELECT {track_faces.COLUMNS}, group_id FROM tracks JOIN track_faces ON track_id = id
         WHERE group_id IS NOT NULL AND vector IS NOT NULL ORDER BY group_id"""
     ).fetchall()
     if not rows:
         return None
-    faces = track_faces.pooled(rows)
-    return Evidence(faces.owners, faces.descriptors * faces.clarities[:, None], faces.yaws, faces.qualities)
+    faces, owners = track_faces.pooled(rows), np.array([row[-1] for row in rows])
+    return Evidence(owners, faces.descriptors * faces.clarities[:, None], faces.yaws, faces.qualities)
 
 
 def _as_one(faces: Sequence[Crop]) -> Evidence:

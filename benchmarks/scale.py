@@ -1,5 +1,6 @@
 """How long `streamproc serve` takes to answer, with 20,000 and 200,000 tracks and 500 people."""
 
+import os
 import shutil
 import statistics
 import subprocess
@@ -15,6 +16,7 @@ from benchmarks.harness import STREAMPROC, measure, report, scratch
 from benchmarks.scale_library import CAMERAS, synthetic
 from sample.portraits import eileen, grace
 from streamproc import Library
+from streamproc.library.database import DATABASE_NAME
 from streamproc.media.jpeg import to_jpeg
 
 _MOST_SEEN, _TOGETHER = "Person 1", "person=Person 1&person=Person 2"
@@ -50,6 +52,9 @@ def run(seed: int, sizes: tuple[int, ...] = (20_000, 200_000)) -> None:
     for tracks in sizes:
         with scratch() as folder:
             library = Library(shutil.copytree(synthetic(tracks), folder / "library"))
+            # Or the first change would wait for the whole copy to reach the disk.
+            with (library.folder / DATABASE_NAME).open("rb") as copy:
+                os.fsync(copy)
             with _served(library.folder) as timer:
                 _measure(f"{tracks:,}", library, timer)
             for command in (["people"], ["find", "Person 100"]):

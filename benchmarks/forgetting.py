@@ -5,8 +5,8 @@ from collections.abc import Hashable, Mapping
 
 from benchmarks import datasets
 from benchmarks.faces import CFP_HELD_OUT
-from benchmarks.grouping import _actor
 from benchmarks.harness import report, scratch
+from benchmarks.scene_truth import actor_of
 from benchmarks.scenes import composed
 from streamproc import Library
 from streamproc.library import sources, subjects, tracks
@@ -43,7 +43,7 @@ def cfp(people: range) -> None:
 
 
 def scenes(library: Library, seed: int, kind: str) -> None:
-    truth = {appearance.id: _actor(seed, kind, appearance) for appearance in library.find()}
+    truth = {appearance.id: actor_of(seed, kind, appearance) for appearance in library.find()}
     with library._pool(1) as pool, open_library(library.folder) as db:
         photos = sorted((composed(seed, kind) / "people").glob("*/*"))
         _judge(f"scenes {seed}{kind}", db, truth, {photo.parent.name: request_of(pool, photo) for photo in photos})

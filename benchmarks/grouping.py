@@ -1,17 +1,16 @@
 """Grouping with nobody enrolled: how right it is, and how long changes take in a large library."""
 
-import importlib.util
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
 
 import numpy as np
 
 from benchmarks import datasets, scale_library
-from benchmarks.harness import DATA, STREAMPROC, TOOLS, measure, report, scratch
+from benchmarks.harness import DATA, STREAMPROC, measure, report, scratch
+from benchmarks.scene_truth import actor_of
 from benchmarks.scenes import composed
-from streamproc import Appearance, Library
+from streamproc import Library
 from streamproc.library import sources, tracks
 from streamproc.library.database import open_library
 from streamproc.library.naming import Namer
@@ -97,7 +96,7 @@ def _scenes(seed: int, kind: str, least_recall: float | None = None) -> None:
 def judge(library: Library, seed: int, kind: str, least_recall: float | None = None) -> None:
     """Score the groups. Then name the largest group of 9 of the 15 actors, and score the names of the other tracks."""
     title, found = f"scenes {kind}, seed {seed}".replace(" ,", ","), library.find()
-    actors = {appearance.id: _actor(seed, kind, appearance) for appearance in found}
+    actors = {appearance.id: actor_of(seed, kind, appearance) for appearance in found}
     precision, recall = pairwise(list(actors.values()), [appearance.group for appearance in found])
     report(f"{title}: pairwise precision", precision, least=0.99)
     report(f"{title}: pairwise recall", recall, least=least_recall)
@@ -114,29 +113,6 @@ def judge(library: Library, seed: int, kind: str, least_recall: float | None = N
         f"{title}: share of their appearances named",
         np.mean([name == actor for name, actor in after if actor in named]),
     )
-
-
-def _actor(seed: int, kind: str, appearance: Appearance) -> str:
-    key = appearance.key_frame
-    for visit in _scripts(seed, kind)[appearance.source.name]:
-        progress = (key.time + 1e-6 - visit.start) / (visit.end - visit.start)
-        x, y, face = visit.path[0] + progress * (visit.path[1] - visit.path[0])
-        if 0 <= progress < 1 and np.hypot(x - key.box.centre[0], y - key.box.centre[1]) < face:
-            return visit.actor.name
-    return f"stray {appearance.id}"
-
-
-@cache
-def _scripts(seed: int, kind: str) -> dict[str, list]:
-    """Who is where in each video. `truth.json` names no strangers, so the composer is run again, without drawing."""
-    spec = importlib.util.spec_from_file_location("composer", TOOLS / "scenes.py")
-    spec.loader.exec_module(composer := importlib.util.module_from_spec(spec))
-    found = {}
-    composer.render = lambda path, script, *_: found.update({path.name: script})
-    cast = [composer.Actor(f"p{n:02}", np.zeros((1, 1), np.uint8), []) for n in range(1, 16)]
-    with scratch() as folder:
-        composer.compose(folder, cast, seed, 120, kind == "--hard")
-    return found
 
 
 def _cpu_seconds(call: Callable[[], object]) -> float:

@@ -1,8 +1,6 @@
 """The composed scenes played as cameras: who is found, which strangers raise an event, and how soon names come."""
 
-import importlib.util
 import json
-import sys
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,8 +9,9 @@ import numpy as np
 
 from benchmarks import datasets
 from benchmarks.cameras import enrolled
-from benchmarks.harness import STREAMPROC, TOOLS, Run, measure, report, scratch
+from benchmarks.harness import STREAMPROC, Run, measure, report, scratch
 from benchmarks.methods import series_1
+from benchmarks.scene_truth import composer, scripts, visit_of
 from benchmarks.scenes import composed, scored
 from sample.model_copies import ROOT
 from streamproc import Library
@@ -125,55 +124,32 @@ def _report(title: str, folder: Path, watch: Watcher, library: Path, least_found
     report("  seconds from the first frame, however poor, to the name: median", np.median(delays))
     report("  95th percentile", np.quantile(delays, 0.95))
 
-    alarms = _in_file_time(watch, watch.events("stranger"))
-    whose = [_whose(folder, alarm, truth) for alarm in alarms]
-    strangers = [visit for visit in truth if not visit["person"]]
-    report(
-        "  stranger events for enrolled people", sum(visit is None or bool(visit["person"]) for visit in whose), most=0
-    )
-    report("  strangers' visits", len(strangers))
-    report("  of which raised no event", sum(not any(visit is s for visit in whose) for s in strangers))
-    frontal = [visit for visit in strangers if visit["kind"] != "profile"]
-    report("    though they faced the camera", sum(not any(visit is s for visit in whose) for s in frontal))
-    report("  of which raised several", sum(sum(visit is s for visit in whose) > 1 for s in strangers), most=0)
-    # The brief ones face the camera from the start; the others begin in profile.
-    for kind, most in (("brief", 3), ("turn", None)):
-        raised = zip(alarms, whose, strict=True)
-        waits = [alarm["time"] - visit["start"] for alarm, visit in raised if visit and visit["kind"] == kind]
-        report(f"  longest wait for a stranger's event, from the first frame: {kind}", max(waits, default=0), most=most)
+    seed, dashes, kind = folder.name.partition("--")
+    _report_strangers(int(seed), dashes + kind, _in_file_time(watch, watch.events("stranger")))
 
 
-def _tool():
-    """`scenes.py`, as a module."""
-    if "scenes_tool" not in sys.modules:
-        spec = importlib.util.spec_from_file_location("scenes_tool", TOOLS / "scenes.py")
-        sys.modules["scenes_tool"] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(sys.modules["scenes_tool"])
-    return sys.modules["scenes_tool"]
-
-
-def _whose(folder: Path, event: dict, truth: list[dict]) -> dict | None:
-    """The true visit that the event's box shows. The truth has no places, so the scene's script is drawn again."""
-    tool, rng = _tool(), np.random.default_rng(int(folder.name.partition("-")[0]))
-    cast = list(range(15))
-    rng.permutation(len(cast))
-    script = tool.home_script(cast, 120, rng) + tool.door_script(cast, 120, rng)
-    assert [round(float(a.start), 3) for a in script] == [visit["start"] for visit in truth]
-    centre = event["box"][0] + event["box"][2] / 2
-    moment = event["start"] + 0.3
-    there = [
-        (abs(a.path[:, 0].mean() - centre), n)
-        for n, a in enumerate(script)
-        if truth[n]["source"] == event["source"] and a.start <= moment < a.end + 0.1
-    ]
-    return truth[min(there)[1]] if there else None
+def _report_strangers(seed: int, kind: str, alarms: list[dict]) -> None:
+    whose = [visit_of(seed, kind, alarm) for alarm in alarms]
+    report("  stranger events for enrolled people", sum(not visit or visit.actor.enrolled for visit in whose), most=0)
+    strangers = [visit for script in scripts(seed, kind).values() for visit in script if not visit.actor.enrolled]
+    # The brief ones face the camera from the start; those who turn begin in profile.
+    for pose, most in (("brief", 3), ("turn", None), ("profile", None)):
+        waits = [
+            [alarm["time"] - visit.start for alarm, shown in zip(alarms, whose, strict=True) if shown is visit]
+            for visit in strangers
+            if visit.kind == pose
+        ]
+        report(f"  strangers' visits: {pose}", len(waits))
+        report("    with no event", sum(not theirs for theirs in waits))
+        report("    with several", sum(len(theirs) > 1 for theirs in waits), most=0)
+        report("    longest wait from the first frame, s", max(map(min, filter(None, waits)), default=0), most=most)
 
 
 def _arrivals(seed: int, number: int) -> Path:
     video = ROOT / ".cache" / "arrivals" / f"{seed}-{number}.mp4"
     if video.with_suffix(".json").exists():
         return video
-    tool, rng = _tool(), np.random.default_rng([seed, number])
+    tool, rng = composer(), np.random.default_rng([seed, number])
     known = {person.name for person in (composed(seed) / "people").iterdir()}
     # Their heads turn from -15 to 15 degrees.
     cast = [tool.Actor(a.name, a.portrait, a.heads[5:8]) for a in tool.pointing04_cast(0) if a.name in known]

@@ -52,7 +52,7 @@ class _Builder:
         if not node.tag.startswith("tag:"):
             raise self._needs_quotes(node, "a ! begins a tag")
         if isinstance(node, yaml.ScalarNode):
-            if not node.value and not node.style and _GLUED_COMMENT.match(node.end_mark.buffer or "", node.end_mark.pointer):
+            if not node.value and not node.style and _GLUED_COMMENT.match(node.end_mark.buffer or "", node.end_mark.pointer or 0):
                 raise self._needs_quotes(node, "a # begins a comment")
             return None if node.value in _NOTHING and not node.style else node.value
         if isinstance(node, yaml.SequenceNode):

@@ -21,7 +21,7 @@ CLOCK_JUMP_S = 1.0
 """A timestamp, or the wall clock, that steps back further has jumped."""
 BIT_RATE_SAMPLE_S = 3.0
 STRICT_FAILURES = 3
-"""When strict decoding fails in this many groups of pictures, and has passed in none, the camera has a quirk, not damage."""
+"""When strict decoding fails in this many groups of pictures, and passes in none, it meets a quirk, not damage."""
 NO_PICTURE_S = 20.0
 """A connected camera with no picture for this long is offline. Some send a key frame only every 12 s."""
 

@@ -16,8 +16,7 @@ def test_no_frame_comes_from_a_damaged_group_and_the_next_is_whole(codec):
         packets = [bytes(packet) for packet in container.demux() if packet.size]
     frames = []
     for number, data in enumerate(packets):
-        is_damaged, middle = number in (10, 20, 30, 40, 50), len(data) * 3 // 4
-        packet = av.Packet(data[:middle] + b"\xff" * 200 + data[middle + 200 :] if is_damaged else data)
+        packet = av.Packet(data[: len(data) * 6 // 10] if number in (10, 20, 30, 40, 50) else data)
         packet.pts, packet.is_keyframe = number * 1000 // RATE, number % RATE == 0
         frames += decoder.decode(packet)
     assert [round(frame.time * RATE) for frame in frames] == [*range(10), *range(60, 70)]

@@ -26,7 +26,8 @@ NO_NETWORK = ["unshare", "--map-root-user", "--net"]
 # Each task's extras, and its commands. The last command gets the remaining arguments.
 TASKS = {
     "demo": ("sample", [["python", "-m", "sample"]]),
-    "test": ("dev", [["python", "-m", "pytest", "-n", "auto", "--maxprocesses", "4"]]),
+    # More processes than cores, since the tests of cameras mostly wait.
+    "test": ("dev", [["python", "-m", "pytest", "-n", "4"]]),
     "lint": ("dev", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
     "bench": ("dev", [["python", "-m", "benchmarks"]]),
     "mediapipe": (MEDIAPIPE, [["python", "-m", "pytest", *MEDIAPIPE_TESTS]]),

@@ -16,7 +16,9 @@ def test_no_frame_comes_from_a_damaged_group_and_the_next_is_whole(codec):
         packets = [bytes(packet) for packet in container.demux() if packet.size]
     frames = []
     for number, data in enumerate(packets):
-        packet = av.Packet(data[: len(data) * 6 // 10] if number in (10, 20, 30, 40, 50) else data)
+        content = data[: len(data) * 6 // 10] if number in (10, 20, 30, 40, 50) else data
+        # Made by size, it has the padding that the decoder reads into.
+        (packet := av.Packet(len(content))).update(content)
         packet.pts, packet.is_keyframe = number * 1000 // RATE, number % RATE == 0
         frames += decoder.decode(packet)
     assert [round(frame.time * RATE) for frame in frames] == [*range(10), *range(60, 70)]

@@ -27,7 +27,7 @@ NO_NETWORK = ["unshare", "--map-root-user", "--net"]
 TASKS = {
     "demo": ("sample", [["python", "-m", "sample"]]),
     # More processes than cores, since the tests of cameras mostly wait.
-    "test": ("dev", [["python", "-m", "pytest", "-n", "4"]]),
+    "test": ("dev", [["python", "-m", "pytest", "-n", "4", "--dist", "loadfile"]]),
     "lint": ("dev", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]),
     "bench": ("dev", [["python", "-m", "benchmarks"]]),
     "mediapipe": (MEDIAPIPE, [["python", "-m", "pytest", *MEDIAPIPE_TESTS]]),

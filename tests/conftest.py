@@ -9,6 +9,7 @@ from sample.clips import Visit, encode, frames
 from sample.model_copies import SHARED, model_copies
 from sample.portraits import eileen, grace
 from streamproc import Library
+from streamproc.pipeline.pool import ONE_THREAD
 from tests.support import need, save_photo
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -18,6 +19,7 @@ hypothesis_settings.load_profile("seeded")
 def pytest_configure():
     # Once, before the parallel workers start, which inherit it.
     os.environ["STREAMPROC_MODELS"] = str(model_copies())
+    os.environ.update(ONE_THREAD)
 
 
 @pytest.fixture(scope="session")

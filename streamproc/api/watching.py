@@ -71,7 +71,7 @@ class Watching(Base):
         return [outage for outage in found if not wanted or wanted(Path(outage.camera))]
 
     def recent_events(self, *, after: int = 0, limit: int = 100) -> list[PastEvent]:
-        """The latest events whose `id` is greater than `after`, the oldest first."""
+        """The events that follow the id `after`; without it, the latest. The oldest come first."""
         with open_library(self.folder) as db:
             return stored.events(db, after, limit)
 

@@ -52,7 +52,8 @@ class _Builder:
         if not node.tag.startswith("tag:"):
             raise self._needs_quotes(node, "a ! begins a tag")
         if isinstance(node, yaml.ScalarNode):
-            if not node.value and not node.style and _GLUED_COMMENT.match(node.end_mark.buffer or "", node.end_mark.pointer or 0):
+            end = node.end_mark
+            if not node.value and not node.style and _GLUED_COMMENT.match(end.buffer or "", end.pointer or 0):
                 raise self._needs_quotes(node, "a # begins a comment")
             return None if node.value in _NOTHING and not node.style else node.value
         if isinstance(node, yaml.SequenceNode):
@@ -66,7 +67,8 @@ class _Builder:
         return built.pop("<<") | built if isinstance(built.get("<<"), dict) else built
 
     def _needs_quotes(self, node: yaml.Node, cause: str) -> UsageError:
-        return UsageError(f"{self._path}, line {node.start_mark.line + 1}: {cause}. Put single quotes around the value.")
+        line = node.start_mark.line + 1
+        return UsageError(f"{self._path}, line {line}: {cause}. Put single quotes around the value.")
 
 
 def _too_deep(path: Path) -> UsageError:

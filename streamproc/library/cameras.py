@@ -92,14 +92,14 @@ def add_event(db: Database, event: Event, track: int | None) -> None:
 
 
 def events(db: Database, after: int, limit: int) -> list[PastEvent]:
-    """The latest that have a greater id than `after`, the oldest first."""
+    """Those that follow the id `after`; with 0, the latest. The oldest come first."""
     rows = db.execute(
-        """SELECT events.id, kind, time, cameras.name, track_id, people.name, events.problem
+        f"""SELECT events.id, kind, time, cameras.name, track_id, people.name, events.problem
         FROM events JOIN cameras USING (source_id) LEFT JOIN people ON people.id = person_id
-        WHERE events.id > ? ORDER BY events.id DESC LIMIT ?""",
+        WHERE events.id > ? ORDER BY events.id {"" if after else "DESC"} LIMIT ?""",
         [after, limit],
     )
-    return [PastEvent(*row) for row in rows][::-1]
+    return sorted(PastEvent(*row) for row in rows)
 
 
 def note_queue(db: Database, health: QueueHealth) -> None:

@@ -75,7 +75,9 @@ class VideoReader:
             time = self.end if pts is None else float(pts * unit) - offset
             if loose and previous is not None and is_jump(previous, time):
                 offset, time = offset + time - self.end, self.end
-            previous, self.end = time, max(self.end, time + (float(decoded.duration * unit) or 1 / rate))
+            # Where a raw stream states no duration, FFmpeg gives one tick of its clock.
+            duration = float(decoded.duration * unit)
+            previous, self.end = time, max(self.end, time + (duration if duration > SAME_TIME_S else 1 / rate))
             yield time, decoded
 
     def _decoded(

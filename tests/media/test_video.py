@@ -175,3 +175,8 @@ def test_every_real_sample_is_read_whole_and_upright(data):
             assert reader.problem is None, path
     assert sizes["dolbyVision-hdr.MOV"] == (720, 1280)
     assert sizes["Sony ILCE-7M3 (A7M3).mts"] == (1920, 1080)
+
+
+def test_a_raw_stream_that_states_no_durations_keeps_time(data):
+    times = [frame.time for frame in VideoReader(data / "videos" / "foreman.264", Stretch(), seekable=False)]
+    assert times == pytest.approx([number / 25 for number in range(291)], abs=0.001)

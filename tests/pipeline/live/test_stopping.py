@@ -84,6 +84,8 @@ def test_on_a_full_disk_names_keep_coming_and_everything_is_stored_once_there_is
         assert watch.stop() == 0
     assert whole(library) == [("Grace", 640)]
     assert [event.kind for event in library.recent_events()] == ["online", "started", "named", "ended"]
+    assert [event.kind for event in library.recent_events(after=1, limit=2)] == ["started", "named"]
+    assert [event.kind for event in library.recent_events(limit=1)] == ["ended"]
 
 
 def test_output_to_a_full_disk_stops_no_recording(knows_grace, picnic):

@@ -1,6 +1,7 @@
 """What every part of `Library` builds on: its folder, its recogniser and its processes."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 import platformdirs
@@ -70,6 +71,13 @@ class Base:
         from streamproc.vision.model_files import model_folder
 
         return Tools(model_folder(self._models, self._detector), self._detector)
+
+
+def destination(out: StrPath) -> Path:
+    # An unset variable in a script would otherwise stand for the current folder.
+    if not os.fspath(out):
+        raise UsageError("Name a folder to write to.")
+    return absolute(out)
 
 
 def checked_jobs(jobs: int | None) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from streamproc.api.base import StrPath
+from streamproc.api.base import StrPath, destination
 from streamproc.api.filters import source_matcher
 from streamproc.api.searching import Searching
 from streamproc.errors import MediaError, UsageError
@@ -13,8 +13,8 @@ from streamproc.exports import ExportReport
 from streamproc.library import footage
 from streamproc.library.database import open_library
 from streamproc.library.footage import Footage
-from streamproc.media.discovery import absolute, is_media
-from streamproc.periods import When
+from streamproc.media.discovery import absolute
+from streamproc.periods import When, period
 from streamproc.settings import export as settings
 from streamproc.types import Appearance
 
@@ -51,10 +51,13 @@ class Exporting(Searching):
         _require("length", length, 1, settings.MAX_HIGHLIGHTS_S, "seconds")
         for side in size or ():
             _require("width and height", side, *settings.SIDE_PX, "pixels")
-        out = absolute(out)
-        folder, file = (out.parent, out) if is_media(out) and not out.is_dir() else (out, None)
+        path = destination(out)
+        is_file = path.suffix and not path.is_dir() and os.path.basename(out)
+        folder, file = (path.parent, path) if is_file else (path, None)
         if file and file.suffix.lower() != ".mp4":
-            raise UsageError(f"The video is an MP4 file. Name it {file.stem}.mp4, or give a folder.")
+            raise UsageError(
+                f"The video is an MP4 file. Name it {file.stem}.mp4, or end a folder's name with {os.sep}."
+            )
         videos = Videos(self.find(name, source=source, since=since, until=until), self._indexed(), jobs, on_progress)
         return videos.highlights(folder, file, length, size, stills)
 
@@ -80,7 +83,7 @@ class Exporting(Searching):
 
         _require("padding", padding, 0, settings.MAX_PADDING_S, "seconds")
         videos = Videos(self.find(name, source=source, since=since, until=until), self._indexed(), jobs, on_progress)
-        return videos.clips(absolute(out), padding)
+        return videos.clips(destination(out), padding)
 
     def export_subtitles(
         self,
@@ -154,12 +157,12 @@ class Exporting(Searching):
         from streamproc.api.export_companions import Companions
 
         found, indexed = self.find(None, source=source), self._indexed()
-        # A period chooses files. Each is then described whole.
-        if since is None and until is None:
-            paths = set(indexed if source is None else filter(source_matcher(os.fspath(source)), indexed))
-        else:
-            paths = {appearance.source for appearance in self.find(None, source=source, since=since, until=until)}
-        return Companions(indexed, paths, found, None if out is None else absolute(out), update)
+        # A period chooses files, by their own dates, since `forget` may have left one no appearance.
+        with open_library(self.folder) as db:
+            paths = footage.recorded_in(db, *period(since, until))
+        if source is not None:
+            paths = set(filter(source_matcher(os.fspath(source)), paths))
+        return Companions(indexed, paths, found, None if out is None else destination(out), update)
 
 
 def _require(what: str, value: float, least: float, most: float, unit: str) -> None:

@@ -33,7 +33,7 @@ class LiveDecoder:
 
     def drop(self) -> None:
         """Packets were left out."""
-        self.waiting = "dropped"
+        self.waiting = self.waiting or "dropped"
 
     def decode(self, packet: "av.Packet[Any] | None") -> list[Frame]:
         """None at the stream's end."""
@@ -81,12 +81,14 @@ class LiveDecoder:
         self._had_sound_group |= not self.waiting and self._is_strict
         options = self._wanted_options()
         # FFmpeg reads its options once, and a flushed H.265 decoder still gives out its damaged picture.
-        if self.waiting or options != self._options:
+        if self.waiting == "damaged" or options != self._options:
             if self._decoder.is_open:
                 extradata = self._decoder.extradata
                 self._decoder = cast(av.VideoCodecContext, av.CodecContext.create(self._decoder.name, "r"))
                 self._decoder.extradata = extradata
             self._decoder.thread_count, self._decoder.options, self._options = 1, dict(options), options
+        elif self.waiting:
+            self._decoder.flush_buffers()
         self.waiting = None
 
     @property

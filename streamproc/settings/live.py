@@ -29,6 +29,8 @@ NO_PICTURE_S = 20.0
 
 ROUND_S = 0.08
 """A reader serves each of its cameras this often. Frames decoded back to back share the processor's cache."""
+IDLE_TAIL_S = 0.4
+"""While nobody is in view, this much before each key frame is not decoded: half of the shortest visit that counts."""
 LATE_S = 0.6
 """A frame older than this is decoded, since later ones build on it, but not looked at."""
 TOO_LATE_S = 1.5

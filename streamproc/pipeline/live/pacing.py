@@ -8,6 +8,7 @@ from streamproc import settings
 from streamproc.media.frame import Frame
 from streamproc.media.live_decoder import LiveDecoder
 from streamproc.pipeline.live.receiver import Arrival
+from streamproc.pipeline.live.tails import Tails
 from streamproc.settings import live
 
 
@@ -17,12 +18,15 @@ class Pacer:
     def __init__(self, counts: Counter[str], clock: Callable[[], float] = time.monotonic) -> None:
         self._counts, self._clock = counts, clock
         self._decoder: LiveDecoder | None = None
-        self._number = 0
+        self._tails, self._number = Tails(), 0
         self._counted_to = float("-inf")
         self.lag = 0.0
         """Of the latest frame, from its packet's arrival."""
 
-    def frames(self, arrivals: list[Arrival]) -> Iterator[Frame]:
+    def frames(self, arrivals: list[Arrival], is_idle: bool = False) -> Iterator[Frame]:
+        """`is_idle` says that nobody is in view."""
+        self._counts["frames"] += sum(arrival.packet is not None for arrival in arrivals)
+        arrivals = self._tails.without_tails(arrivals, is_idle)
         first = self._first_worth_decoding(arrivals)
         newest_late = None
         for arrival in arrivals[:first]:
@@ -37,7 +41,6 @@ class Pacer:
                     yield frame
         if newest_late:
             yield newest_late
-        self._counts["frames"] += sum(arrival.packet is not None for arrival in arrivals)
 
     def _first_worth_decoding(self, arrivals: list[Arrival]) -> int:
         """When far behind, the latest key frame; with none, nothing."""

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from streamproc.api.base import Base
 from streamproc.browsing_types import Lane, Likeness, Overview, Page, Profile, Source
 from streamproc.errors import UsageError
-from streamproc.library import appearances, listing, overview, pictures, selection
-from streamproc.library.database import open_library
+from streamproc.library import appearances, groups, listing, overview, pictures, selection
+from streamproc.library.database import Database, open_library
 from streamproc.library.people import person_id
 from streamproc.names import clean_name
 from streamproc.periods import When, period
@@ -41,12 +41,17 @@ class Browsing(Base):
         with open_library(self.folder) as db:
             return listing.count_groups(db, hidden, unclear)
 
+    def has_ungrouped(self) -> bool:
+        """Whether `update_groups` has work to do."""
+        with open_library(self.folder) as db:
+            return db.is_writable and groups.has_backlog(db)
+
     def overview(self, who: str | int) -> Overview:
         """When a person, or the group with this id, was seen, and from which sides."""
         with open_library(self.folder) as db:
             if isinstance(who, str):
                 return overview.overview(db, person_id(db, who), None)
-            return overview.overview(db, None, who)
+            return overview.overview(db, None, groups.resolve(db, who))
 
     def search(
         self,
@@ -64,14 +69,15 @@ class Browsing(Base):
         Args:
             people: With several, the first one's appearances, cut to the times in which all are in view.
             at_once: If false, the first one's appearances, whole, in the sources that show all of them.
+            group: A group's id, which stands for the group that it has become a part of.
             source: A source's id, or any part of a file's path or of a camera's name.
         """
         if len(people) > MAX_PEOPLE_TOGETHER:
             raise UsageError(f"Search for at most {MAX_PEOPLE_TOGETHER} people at a time.")
         with open_library(self.folder) as db:
             ids = list(dict.fromkeys(person_id(db, name) for name in people))
-            sources = {source} if isinstance(source, int) else listing.sources_named(db, source) if source else None
-            chosen = selection.Selection(ids, group, sources, *period(since, until))
+            group = None if group is None else groups.resolve(db, group)
+            chosen = selection.Selection(ids, group, _sources(db, source), *period(since, until))
             query = selection.together if at_once and len(ids) > 1 else selection.page
             return query(db, chosen, _window(limit, offset))
 
@@ -138,6 +144,12 @@ class Browsing(Base):
         content = photo.fingerprint if len(photo.boxes) == 1 else f"{photo.fingerprint}/{face}"
         with open_library(self.folder, create=True) as db:
             return enroll_samples(db, name, photo.path, content, samples)
+
+
+def _sources(db: Database, source: str | int | None) -> set[int] | None:
+    if isinstance(source, int):
+        return {listing.source(db, source).id}
+    return listing.sources_named(db, source) if source else None
 
 
 def _window(limit: int, offset: int) -> slice:

@@ -17,6 +17,7 @@ from streamproc.web.failures import HANDLED, failure
 from streamproc.web.guard import Guard
 from streamproc.web.models import Failure
 from streamproc.web.routes import corrections, lists, live, media, pages, photos
+from streamproc.web.strictness import refuse_unknown_arguments
 
 
 def create_app(
@@ -51,7 +52,9 @@ def create_app(
     app.state.library, app.state.access, app.state.config = library, access, config
     # The guard checks the token. This dependency only tells OpenAPI of it.
     bearer = Depends(HTTPBearer(auto_error=False))
-    api = APIRouter(prefix="/api", dependencies=[bearer], responses={"4XX": {"model": Failure}})
+    api = APIRouter(
+        prefix="/api", dependencies=[bearer, Depends(refuse_unknown_arguments)], responses={"4XX": {"model": Failure}}
+    )
     for routes in (lists, corrections, photos, media, live):
         api.include_router(routes.router)
     for router in (api, pages.router, login.router):

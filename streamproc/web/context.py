@@ -1,5 +1,7 @@
 """What the routes are given."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Path, Query, Request
@@ -39,7 +41,7 @@ async def _window(limit: Limit = settings.PAGE_SIZE, offset: Offset = 0) -> Wind
 Paged = Annotated[Window, Depends(_window)]
 
 
-def _found(
+async def _search(
     library: Served,
     window: Paged,
     person: Annotated[list[str] | None, Query(description="Repeat it for people together.")] = None,
@@ -49,8 +51,9 @@ def _found(
     source_id: Annotated[int | None, Query(ge=0, le=_LARGEST)] = None,
     since: Annotated[str, Query(description="A local time: 2019, 2019-07-14, 2019-07-14 15:30, today.")] = "",
     until: Annotated[str, Query(description="The same. A day, month or year counts whole.")] = "",
-) -> Page[Appearance]:
-    return library.search(
+) -> Callable[[], Page[Appearance]]:
+    return partial(
+        library.search,
         *filter(None, person or ()),
         at_once=at_once,
         group=group,
@@ -61,5 +64,5 @@ def _found(
     )
 
 
-Found = Annotated[Page[Appearance], Depends(_found)]
-"""The search that the query asks for, which is the same on the page and in the API."""
+Search = Annotated[Callable[[], Page[Appearance]], Depends(_search)]
+"""Runs the search that the query asks for, which is the same on the page and in the API."""

@@ -17,7 +17,7 @@ def is_api(request: Request) -> bool:
 
 
 def failure(request: Request, error: Exception) -> Response:
-    status, message = _explained(error)
+    status, message = explained(error)
     if is_api(request):
         response: Response = JSONResponse({"detail": readable(message)}, status)
     else:
@@ -26,7 +26,8 @@ def failure(request: Request, error: Exception) -> Response:
     return response
 
 
-def _explained(error: Exception) -> tuple[int, str]:
+def explained(error: Exception) -> tuple[int, str]:
+    """The status and the message."""
     match error:
         case HTTPException():
             return error.status_code, error.detail

@@ -8,7 +8,6 @@ from urllib.parse import urlencode
 from fastapi import HTTPException, Request, Response
 from fastapi.responses import PlainTextResponse
 from starlette.datastructures import MutableHeaders
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from streamproc.settings import web as settings
@@ -46,7 +45,9 @@ class Guard:
         limit = settings.MAX_UPLOAD_BYTES if scope["path"].startswith("/api/photos/") else settings.MAX_BODY_BYTES
         answer: ASGIApp
         try:
-            answer = self._own_answer(request) or _within(limit, request, self._app)
+            answer = self._own_answer(request) or self._app
+            if answer is self._app:
+                receive = _within(limit, request, receive)
         except HTTPException as refusal:
             answer = failure(request, refusal)
         await answer(scope, receive, send_with_headers)
@@ -67,14 +68,13 @@ class Guard:
             return None
         link_token = None if is_api(request) else request.query_params.get("token")
         if link_token and self._access.accepts(link_token, client):
-            return login.logged_in(request, self._access, path)
+            return login.logged_in(request, self._access, _without_token(request))
         if self._access.has_session(login.session_of(request)):
             return None
         if is_api(request):
             advice = "Log in, or send the header `Authorization: Bearer <token>`."
             raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
-        query = urlencode([item for item in request.query_params.multi_items() if item[0] != "token"])
-        return login.form(request, f"{path}?{query}" if query else path, wrong=bool(link_token))
+        return login.form(request, _without_token(request), wrong=bool(link_token))
 
     def _is_our_name(self, header: str) -> bool:
         """Another site can point a name of its own at this machine, but not an address."""
@@ -83,6 +83,11 @@ class Guard:
             return ip_address(host.strip("[]")).is_loopback or not self._loopback or host in self._hosts
         except ValueError:
             return host in self._hosts
+
+
+def _without_token(request: Request) -> str:
+    query = urlencode([item for item in request.query_params.multi_items() if item[0] != "token"])
+    return f"{request.scope['path']}?{query}" if query else str(request.scope["path"])
 
 
 def _is_from_another_site(request: Request) -> bool:
@@ -95,7 +100,19 @@ def _is_from_another_site(request: Request) -> bool:
     return site is None and origin is not None and origin.partition("://")[2] != request.headers["host"]
 
 
-def _within(limit: int, request: Request, app: ASGIApp) -> ASGIApp:
+def _within(limit: int, request: Request, receive: Receive) -> Receive:
+    """Refuses a body that states too great a length at once, and one that states none when it has grown too long."""
+    refusal = HTTPException(413, f"The request is over the limit of {limit / 1e6:g} MB. Send a smaller one.")
     if int(request.headers.get("content-length", 0)) > limit:
-        raise HTTPException(413, f"The request is over the limit of {limit / 1e6:g} MB. Send a smaller one.")
-    return RequestBodyLimitMiddleware(app, limit)  # For a body that states no length.
+        raise refusal
+    received = 0
+
+    async def counting() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > limit:
+            raise refusal
+        return message
+
+    return counting

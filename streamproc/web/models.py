@@ -132,8 +132,11 @@ class Enrolled(Model):
 
 
 class Receipt(Model):
+    dry_run: bool = Field(description="If true, nothing was erased: this is what would be.")
+    name: str | None = Field(description="Who it is, if they are enrolled.")
     erased: list[Text]
     remaining: list[Text]
+    problems: list[Text] = Field(description="What should have been erased and could not be, such as Redis's data.")
 
 
 class SeenFace(Model):

@@ -9,9 +9,11 @@ class Argument(NamedTuple):
     place: str
     required: bool
     description: str
+    is_flag: bool = False
 
 
 class Operation(NamedTuple):
+    name: str
     method: str
     path: str
     description: str
@@ -29,13 +31,16 @@ def operations(openapi: dict[str, Any]) -> dict[str, list[Operation]]:
             ]
             for media_type, content in details.get("requestBody", {}).get("content", {}).items():
                 arguments += _fields(openapi, content["schema"], "JSON" if "json" in media_type else "form")
-            topics[details["tags"][0]].append(Operation(method.upper(), path, details["description"], arguments))
+            operation = Operation(details["operationId"], method.upper(), path, details["description"], arguments)
+            topics[details["tags"][0]].append(operation)
     return topics
 
 
 def _fields(openapi: dict[str, Any], reference: dict[str, Any], place: str) -> list[Argument]:
     body = openapi["components"]["schemas"][reference["$ref"].rpartition("/")[2]]
     return [
-        Argument(name, place, name in body.get("required", ()), field.get("description", ""))
+        Argument(
+            name, place, name in body.get("required", ()), field.get("description", ""), field.get("type") == "boolean"
+        )
         for name, field in body["properties"].items()
     ]

@@ -20,13 +20,13 @@ def readable(text: object) -> str:
     return str(text).encode(errors="replace").decode()
 
 
-def url(path: str, **query: object) -> str:
+def url(path: str, /, **query: object) -> str:
     """Names travel in the query, where a slash or two dots are plain text."""
     given = {key: value for key, value in query.items() if value}
     return f"{path}?{urlencode(given, doseq=True, errors='replace')}" if given else path
 
 
-def _same_page(request: Request, **changes: object) -> str:
+def _same_page(request: Request, /, **changes: object) -> str:
     kept = {key: request.query_params.getlist(key) for key in request.query_params}
     return url(request.scope["path"], **(kept | changes))
 

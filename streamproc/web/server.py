@@ -34,7 +34,9 @@ def serve(
     host, port = host or web.host, web.port if port is None else port
     token, password = (secret.get_secret_value() if secret else None for secret in (web.token, web.password))
     access = Access(os.environ.get("STREAMPROC_TOKEN", "").strip() or token, password)
-    library.update_groups()
+    if library.has_ungrouped():
+        _log.warning("Grouping the unknown faces first. This happens once, and may take minutes in a large library.")
+        library.update_groups()
     with _listen(host, port) as listener:
         address, port = ip_address(listener.getsockname()[0]), listener.getsockname()[1]
         own_names = [] if address.is_loopback else [socket.gethostname(), f"{socket.gethostname()}.local"]

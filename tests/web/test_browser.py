@@ -1,5 +1,6 @@
 """The page in Chromium, against `streamproc serve`."""
 
+import re
 import threading
 import time
 from functools import partial
@@ -14,7 +15,7 @@ from streamproc.events import Event, QueueHealth
 from streamproc.geometry import Box
 from streamproc.library import cameras
 from streamproc.library.database import open_library
-from tests.programs import wait_for
+from tests.programs import free_port, wait_for
 from tests.support import both, save_photo
 from tests.web.serving import ODD_NAME, serving
 
@@ -54,8 +55,13 @@ def test_from_nobody_enrolled_to_forgetting(page, library, picnic, tmp_path):
         playing(page, 0.9, 9)
         expect(page.locator(".lane")).to_have_count(2)
         page.locator("video").evaluate("video => { video.pause(); video.currentTime = 0; video.playbackRate = 0.1 }")
-        page.locator(".lane", has_text=ODD_NAME).locator(".track a").last.click()
-        playing(page, 5.8, 7)
+        page.locator(".lane", has_text=ODD_NAME).locator(".track a").last.press("Enter")
+        playing(page, 5.8, 6.9)
+        expect(page.locator(".chosen")).to_contain_text(re.compile(r"0:0[56] to"))
+        bar = page.locator(".lane", has_text=ODD_NAME).locator(".track a").first
+        bar.click(position={"x": 0.8 * bar.bounding_box()["width"], "y": 5})
+        wait_for(lambda: page.locator("video").evaluate("video => video.currentTime") < 5, "the video to go back")
+        assert page.locator("video").evaluate("video => video.currentTime") > 3
         assert page.locator("b").count() == 0
 
         # Make a mistake, and correct it.
@@ -87,6 +93,12 @@ def test_from_nobody_enrolled_to_forgetting(page, library, picnic, tmp_path):
         page.goto(server.address)
         page.get_by_role("link", name=ODD_NAME).click()
         page.get_by_role("button", name="Edit").click()
+        page.get_by_label("Another name").fill("Nobody")
+        page.keyboard.press("Enter")
+        expect(page.locator("#edit").get_by_role("alert")).to_contain_text("Nobody")
+        page.locator("#edit").get_by_label("Close").click()
+        page.get_by_role("button", name="Edit").click()
+        expect(page.locator("#edit .problem")).to_be_hidden()
         page.get_by_role("button", name="Forget…").click()
         expect(page.get_by_role("dialog", name=f"Forget {ODD_NAME}?")).to_contain_text("2 tracks")
         assert library.people()
@@ -95,6 +107,40 @@ def test_from_nobody_enrolled_to_forgetting(page, library, picnic, tmp_path):
         page.get_by_role("button", name="Done").click()
         expect(page.get_by_label("Add a name")).to_have_count(1)
         assert (library.people(), len(library.find())) == ([], 1)
+
+
+def test_what_is_typed_during_a_refresh_stays_with_its_face(page, indexed):
+    for found in indexed.find():
+        indexed.split([found.id])
+    with serving() as server:
+        page.goto(server.link)
+        first, other, *_ = (f'[action="/api/groups/{group.id}/name"] input' for group in indexed.groups())
+        held = []
+        page.route("**/api/groups/*/name", lambda route: held.append(route))
+        page.locator(first).fill("Ada")
+        with page.expect_request("**/name"):
+            page.keyboard.press("Enter")
+        page.locator(other).press_sequentially("Bo")
+        held[0].continue_()
+        done(page, "Ada")
+        page.keyboard.type("b")
+        expect(page.locator(other)).to_have_value("Bob")
+
+        page.locator(other).fill("")
+        page.keyboard.press("Control+z")
+        done(page, "Undone")
+        assert "Ada" not in indexed.names()
+
+
+def test_forgetting_a_face_says_who_it_is_and_what_could_not_be_cleared(page, indexed, home, tmp_path):
+    (tmp_path / "down.yaml").write_text(f"redis: redis://127.0.0.1:{free_port()}\n")
+    with serving("--config", tmp_path / "down.yaml") as server:
+        page.goto(server.link.replace("/?", "/search/photo?"))
+        page.locator("[type=file]").set_input_files(home / "people/Grace/1.jpg")
+        page.get_by_role("button", name="Forget this face…").click()
+        page.get_by_role("dialog", name="Forget Grace?").get_by_role("button", name="Erase for good").click()
+        dialog = page.get_by_role("dialog", name="Forgot Grace, but not everywhere")
+        expect(dialog.get_by_role("alert")).to_contain_text("Not erased: what Redis holds")
 
 
 def test_a_face_is_enrolled_with_a_click_and_an_avi_plays_as_clips(page, library, tmp_path):
@@ -108,6 +154,8 @@ def test_a_face_is_enrolled_with_a_click_and_an_avi_plays_as_clips(page, library
         page.locator("[type=file]").set_input_files([tmp_path / "notes.jpg", save_photo(tmp_path / "2.jpg", both())])
         expect(page.locator(".problem")).to_contain_text("notes.jpg: The file cannot be used: it is not a photo")
         page.get_by_label("Face 1").click()
+        page.get_by_label("Their name").fill(" ")
+        expect(page.locator("#enroll input:invalid")).to_have_count(1)
         page.get_by_label("Their name").fill("Grace")
         page.keyboard.press("Enter")
         expect(page.locator("h1")).to_have_text("Grace")
@@ -119,11 +167,24 @@ def test_a_face_is_enrolled_with_a_click_and_an_avi_plays_as_clips(page, library
         page.locator("video").evaluate("video => video.currentTime = video.duration")
         expect(page.locator("video")).not_to_have_attribute("src", first_clip)
 
+        page.goto(f"{server.address}/enroll?name=Eileen")
+        page.locator("[type=file]").set_input_files(tmp_path / "2.jpg")
+        page.get_by_label("Face 2").click()
+        page.get_by_role("button", name="Add", exact=True).click()
+        done(page, "Added 1 new face of Eileen.")
+        page.get_by_role("button", name="Undo").click()
+        done(page, "Undone")
+        assert library.names() == ["Grace"]
+
 
 def test_review_by_keyboard_and_live_on_a_phone(page, indexed, home):
-    with open_library(indexed.folder) as db, db.writing():
-        db.execute("UPDATE tracks SET threshold = score - 0.001 * id")
-    first, second, third, *_ = indexed.review()
+    def make_uncertain():
+        """Until the next correction, which names the footage anew."""
+        with open_library(indexed.folder) as db, db.writing():
+            db.execute("UPDATE tracks SET threshold = score - 0.001 * id")
+        return indexed.review()
+
+    first, second, third, *_ = make_uncertain()
     page.set_viewport_size({"width": 360, "height": 700})
     with serving() as server:
         page.goto(server.link)
@@ -134,6 +195,16 @@ def test_review_by_keyboard_and_live_on_a_phone(page, indexed, home):
         page.keyboard.press("z")
         done(page, "Undone")
         assert indexed.history() == []
+        make_uncertain()
+        page.reload()
+        page.keyboard.press("s")
+        expect(page).to_have_url(f"{server.address}/review?offset=1")
+        page.wait_for_load_state()
+        page.keyboard.press("n")
+        done(page, second.person)
+        assert indexed.appearance(second.appearance).person is None
+        page.keyboard.press("z")
+        done(page, "Undone")
 
         page.goto(f"{server.address}/live")
         expect(page.get_by_text("No cameras yet")).to_be_visible()

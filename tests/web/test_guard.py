@@ -1,5 +1,7 @@
 import os
 import re
+import tarfile
+from pathlib import Path
 
 import httpx
 import pytest
@@ -19,6 +21,10 @@ def test_no_route_answers_without_a_login(indexed, visitor):
         answer = visitor.request(method, re.sub(r"\{\w+\}", "1", path))
         assert (answer.status_code, "Grace" in answer.text) == (401, False), path
     assert visitor.get("/health", headers={"Host": "any.name"}).text == "ok"
+
+
+def test_a_link_with_a_token_keeps_the_rest_of_its_query(visitor):
+    assert visitor.get(f"/person?name=Ada+L&token={TOKEN}").headers["location"] == "/person?name=Ada+L"
 
 
 def test_the_link_logs_in_until_logging_out(visitor):
@@ -72,7 +78,8 @@ def test_bodies_over_the_limits_are_refused(client, monkeypatch):
     monkeypatch.setattr(settings, "MAX_UPLOAD_BYTES", 1_000_000)
     answer = client.post("/api/photos/faces", files={"photo": bytes(1_000_001)})
     assert (answer.status_code, "limit of 1 MB" in answer.text) == (413, True)
-    assert client.post("/api/undo", content=iter([b" " * 200_000] * 2)).status_code == 413
+    chunked = client.post("/api/undo", content=iter([b" " * 200_000] * 2))
+    assert (chunked.status_code, "over the limit of" in chunked.json()["detail"]) == (413, True)
 
 
 def test_guessing_is_slowed_and_the_printed_link_and_sessions_expire():
@@ -101,6 +108,15 @@ def test_serve_takes_its_token_from_the_environment_and_never_prints_it(tmp_path
         assert "Change --host or --port" in run("serve", "--port", server.address.split(":")[2], status=1).stderr
     assert server.returncode == 0
     assert TOKEN not in server.link + server.messages
+
+
+def test_serve_says_that_it_groups_an_old_library_and_does_so_once(tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "library/formats/1.tar.xz") as archive:
+        archive.extractall(tmp_path / "old", filter="data")
+    for is_first in (True, False):
+        with serving("--data", tmp_path / "old/library") as server:
+            pass
+        assert ("Grouping the unknown faces" in server.messages) == is_first
 
 
 def test_fastapis_telemetry_is_off_whatever_the_environment_says(monkeypatch, request):

@@ -1,9 +1,14 @@
 import os
+import re
 import shutil
 import tempfile
 
 import pytest
 
+from streamproc.library import cameras
+from streamproc.library.database import open_library
+from streamproc.receipt import ForgetReport
+from streamproc.web.receipts import receipt
 from tests.support import both, save_photo
 from tests.web.serving import ODD_NAME
 
@@ -70,6 +75,7 @@ def test_every_correction_can_be_undone(indexed, client):
     assert client.get(f"/groups/{group}").status_code == 200
     posted(client, f"groups/{group}/dismiss", name="Eileen")
     posted(client, f"groups/{other}/merge", into=group)
+    assert got(client, "appearances", group=other)["total"] == 2
     posted(client, f"groups/{group}/hide")
     assert (got(client, "groups")["total"], got(client, "groups", hidden=True)["total"]) == (0, 1)
     posted(client, f"groups/{group}/name", name="Amazing Grace")
@@ -85,6 +91,57 @@ def test_every_correction_can_be_undone(indexed, client):
     for change in changes:
         posted(client, "undo", change=change["id"])
     assert state() == before
+
+
+def test_no_change_is_made_with_an_unknown_argument(indexed, client, home):
+    photo = {"photo": (home / "people/Grace/1.jpg").read_bytes()}
+    for path in (path for path, methods in client.app.openapi()["paths"].items() if "post" in methods):
+        body = {"files": photo, "data": {"dryrun": "true"}} if "photos" in path else {"json": {"dryrun": True}}
+        assert "'dryrun' in the" in client.post(re.sub(r"\{\w+\}", "1", path), **body).json()["detail"], path
+    answers = [
+        client.post("/api/forget", json={"name": "Grace", "dryrun": True}),
+        client.post("/api/forget", json={"name": "Grace", "dry_run": None}),
+        client.post("/api/forget?dry_run=true", json={"name": "Grace"}),
+        client.post("/api/photos/forget?dry_run=true", files=photo),
+        client.post("/api/photos/forget", files=photo, data={"dry_run": ""}),
+        client.post("/api/undo", data={"change": 1}),
+    ]
+    assert [(each.status_code, "Nothing was changed" in each.text) for each in answers] == [(422, True)] * 6
+    plan = client.post("/api/photos/forget", files=photo, data={"dry_run": "true"}).json()
+    assert (plan["dry_run"], plan["name"], plan["problems"]) == (True, "Grace", [])
+    assert len(indexed.find("Grace")) == 2
+
+
+def test_a_receipt_sets_problems_apart_and_advises_no_option():
+    report = ForgetReport(
+        "", 0, 1, 0, 1, 2, similar_groups=(7,), unconfigured=("Redis",), unsearched=3, problems=("x!",)
+    )
+    given = receipt(report, dry_run=False)
+    remaining = " ".join(given.remaining)
+    assert (given.name, given.problems) == (None, ["x!"])
+    assert [part in remaining for part in ("Unknown 7", "Redis", "3 tracks", "--", "x!")] == [True] * 3 + [False] * 2
+
+
+def test_search_keeps_its_form_whatever_the_query(indexed, client):
+    assert client.get("/search?path=1&request=1&offset=60").status_code == 200
+    swapped = client.get("/search?since=2020-01-01&until=2019-01-01")
+    assert swapped.status_code == 400
+    assert swapped.text.index("Swap the two") < swapped.text.index('value="2020-01-01"')
+
+
+def test_the_reference_shows_code_as_code(client):
+    text = client.get("/docs").text
+    assert "<code>dry_run</code> only tells" in text and "`" not in text
+
+
+def test_live_links_to_one_camera_which_has_no_video(indexed, client):
+    with open_library(indexed.folder) as db, db.writing():
+        ids = {name: cameras.register(db, name, None, 10) for name in ("a picnic", "picnic")}
+    links = re.findall(r'<h2><a href="(.+?)"', client.get("/live").text)
+    assert [client.get(link).headers["location"] for link in links] == [f"/search?source_id={n}" for n in ids.values()]
+    for path in ("video", "clip"):
+        answer = client.get(f"/api/sources/{ids['picnic']}/{path}")
+        assert (answer.status_code, "is a camera" in answer.text) == (404, True)
 
 
 def test_only_an_indexed_and_unchanged_video_is_served(library, client, picnic, tmp_path):
@@ -114,6 +171,7 @@ def test_photos_are_searched_enrolled_and_forgotten_and_leave_no_file(indexed, c
     assert [item["appearance"]["person"] for item in sent("search", face=2).json()["items"]] == ["Eileen"] * 2
     assert [sent("enroll", face=1, name="Grace").json()["new"] for _ in range(2)] == [True, False]
     assert "enrolled already" in sent("enroll", face=1, name="Eileen").json()["detail"]
+    posted(client, "undo", change=sent("enroll", face=2, name="Eileen").json()["change"]["id"])
     assert sent("enroll", face=2, name="Eileen").json()["new"]
     assert sent("forget", face=2).json()["erased"]
     assert [found.person for found in indexed.find()] == ["Grace", "Grace"]
@@ -128,6 +186,8 @@ def test_photos_are_searched_enrolled_and_forgotten_and_leave_no_file(indexed, c
         ("appearances?limit=501", None, 422, "500"),
         (f"appearances/{2**64}", None, 422, "less than"),
         ("appearances/999/face", None, 404, "no such picture"),
+        ("appearances?group=999", None, 404, "no group 999"),
+        ("appearances?source_id=999", None, 404, "no source 999"),
         ("sources/999", None, 404, "no source 999"),
         ("sources/1/clip?start=nan", None, 422, "finite"),
         ("people/rename", {"name": "Grace", "new_name": " "}, 400, "cannot be empty"),

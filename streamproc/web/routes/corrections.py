@@ -6,9 +6,9 @@ from fastapi import APIRouter, Body, Request
 
 from streamproc.errors import UsageError
 from streamproc.grouping_types import Change
-from streamproc.receipt import ForgetReport
 from streamproc.web.context import Id, PathId, Served
 from streamproc.web.models import Receipt
+from streamproc.web.receipts import receipt
 
 router = APIRouter(tags=["Correcting"])
 # A name is any text, slashes too, so it travels in the body and never in the path.
@@ -98,8 +98,4 @@ def forget(
     request: Request, library: Served, name: OptionalName = None, group: OptionalId = None, dry_run: Flag = False
 ) -> Receipt:
     """Erase a person or a group. This cannot be undone; `dry_run` only tells what would go."""
-    return receipt(library.forget(name, group=group, dry_run=dry_run, config=request.app.state.config))
-
-
-def receipt(report: ForgetReport) -> Receipt:
-    return Receipt(erased=report.erased(), remaining=report.remaining())
+    return receipt(library.forget(name, group=group, dry_run=dry_run, config=request.app.state.config), dry_run)

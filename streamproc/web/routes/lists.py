@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from streamproc.browsing_types import Page, Profile
 from streamproc.grouping_types import Change, Suggestion
 from streamproc.web import models
-from streamproc.web.context import Found, Paged, PathId, Served
+from streamproc.web.context import Paged, PathId, Search, Served
 
 router = APIRouter(tags=["Browsing"])
 Hidden = Annotated[bool, Query(description="List the hidden too.")]
@@ -47,13 +47,13 @@ def group(library: Served, group: PathId) -> object:
 @router.get("/groups/{group}/overview", response_model=models.Overview)
 def group_overview(library: Served, group: PathId) -> object:
     """When a group was seen, and from which sides."""
-    return library.overview(library.group(group).id)
+    return library.overview(group)
 
 
 @router.get("/appearances", response_model=models.Page[models.Appearance])
-def appearances(found: Found) -> object:
+def appearances(search: Search) -> object:
     """Search, the latest first. With several people: the first one's appearances, while all are in view."""
-    return found
+    return search()
 
 
 @router.get("/appearances/{appearance}", response_model=models.Appearance)

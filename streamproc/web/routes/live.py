@@ -25,7 +25,7 @@ def events(
     after: Annotated[Id, Query(description="The last id that you have.")] = 0,
     limit: Limit = settings.PAGE_SIZE,
 ) -> object:
-    """The latest events, the oldest of them first."""
+    """The events that follow `after`; without it, the latest. The oldest come first."""
     return {"items": library.recent_events(after=after, limit=limit)}
 
 

@@ -1,10 +1,13 @@
 """Pictures and video. Each is asked for by an id of the library's, never by a path."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse
 
+from streamproc.api.library import Library
+from streamproc.browsing_types import NotFoundError
 from streamproc.errors import MediaError
 from streamproc.settings import web as settings
 from streamproc.web.context import PathId, Served
@@ -41,10 +44,17 @@ def camera_picture(library: Served, name: str) -> Response:
     return Jpeg(library.camera_picture(name))
 
 
+def _file(library: Library, source: int) -> Path:
+    found = library.source(source)
+    if found.kind == "camera":
+        raise NotFoundError(f"Source {source} is a camera, and its video is not kept. Ask for an appearance's frame.")
+    return found.path
+
+
 @router.get("/sources/{source}/video", response_class=FileResponse, responses=_VIDEO)
 def video(library: Served, source: PathId) -> Response:
     """The indexed file itself, if browsers can play it and it has not changed. Takes range requests."""
-    path = library.source(source).path
+    path = _file(library, source)
     if not (media_type := library.browser_type(path)):
         raise MediaError("browsers cannot play it; ask for a clip")
     return FileResponse(path, media_type=media_type)
@@ -58,5 +68,5 @@ def clip(
     end: Annotated[float | None, Query(allow_inf_nan=False, description="Default: a few seconds on.")] = None,
 ) -> Response:
     """A short H.264 clip of a video in any format, made on demand. Takes range requests."""
-    made = library.clip(library.source(source).path, start, start + settings.CLIP_S if end is None else end)
+    made = library.clip(_file(library, source), start, start + settings.CLIP_S if end is None else end)
     return FileResponse(made, media_type="video/mp4")

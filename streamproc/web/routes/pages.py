@@ -1,15 +1,18 @@
 """The pages. They only read: their forms send changes to the API."""
 
+from pathlib import Path
+
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
 from streamproc.api.library import Library
-from streamproc.browsing_types import Page
-from streamproc.errors import MediaError
+from streamproc.browsing_types import NotFoundError, Page
+from streamproc.errors import MediaError, UnknownPersonError, UsageError
 from streamproc.grouping_types import Group
 from streamproc.settings import web as settings
 from streamproc.types import Appearance
-from streamproc.web.context import Found, Id, Offset, Paged, PathId, Served
+from streamproc.web.context import Id, Offset, Paged, PathId, Search, Served
+from streamproc.web.failures import explained
 from streamproc.web.reference import operations
 from streamproc.web.rendering import render, url
 
@@ -82,6 +85,15 @@ def source(request: Request, library: Served, id_: PathId) -> Response:
     return _source_page(request, library, id_, None, None)
 
 
+@router.get("/camera")
+def camera(library: Served, name: str) -> Response:
+    """Live knows a camera by its name, which may be a part of other names and of paths too."""
+    for each in library.sources(name, limit=len(library.cameras())).items:
+        if each.kind == "camera" and each.path == Path(name):
+            return RedirectResponse(url("/search", source_id=each.id))
+    raise NotFoundError(f"The library has no camera {name!r}.")
+
+
 @router.get("/appearances/{id_}")
 def appearance(request: Request, library: Served, id_: PathId, at: float | None = None) -> Response:
     chosen = library.appearance(id_)
@@ -104,9 +116,14 @@ def _source_page(
 
 
 @router.get("/search")
-def search(request: Request, library: Served, window: Paged, found: Found, source_id: Id | None = None) -> Response:
+def search(request: Request, library: Served, window: Paged, run: Search, source_id: Id | None = None) -> Response:
     within = None if source_id is None else library.source(source_id)
-    return render(request, "search.html", found=found, window=window, within=within, names=library.names())
+    values = {"window": window, "within": within, "names": library.names()}
+    try:
+        return render(request, "search.html", found=run(), problem=None, **values)
+    except (UsageError, UnknownPersonError) as error:
+        status, problem = explained(error)
+        return render(request, "search.html", status, problem=problem, **values)
 
 
 @router.get("/search/photo")

@@ -15,8 +15,8 @@ from streamproc.errors import MediaError
 from streamproc.pipeline.photos import Photo
 from streamproc.web import models
 from streamproc.web.context import Paged, Served
+from streamproc.web.receipts import receipt
 from streamproc.web.rendering import render
-from streamproc.web.routes.corrections import receipt
 
 router = APIRouter(prefix="/photos", tags=["Photos"])
 Face = Annotated[int | None, Form(description="From the left, from 1. Needed if the photo has several.")]
@@ -78,4 +78,4 @@ def forget_by_photo(
     """Erase whoever has this face. This cannot be undone; `dry_run` only tells what would go."""
     with _scratch_photo() as path:
         path.write_bytes(photo.alone(face).best.jpeg)
-        return receipt(library.forget(photo=path, dry_run=dry_run, config=request.app.state.config))
+        return receipt(library.forget(photo=path, dry_run=dry_run, config=request.app.state.config), dry_run)

@@ -24,7 +24,7 @@ onPhotos(async (files) => {
 });
 
 async function enroll() {
-  const name = form.elements.name.value;
+  const name = form.elements.name.value.trim();
   const answers = [];
   for (const photo of chosen()) {
     const answer = await post("/api/photos/enroll", photo.form({ name })).catch((error) => photo.fail(error.message));
@@ -34,6 +34,7 @@ async function enroll() {
     photo.item.remove();
   }
   count();
+  if (!answers.length) throw new Error("Nothing was added. Each photo says why.");
   const { length } = answers.filter((answer) => answer.new);
   const notes = new Set(answers.flatMap((answer) => answer.notes));
   const message = [`Added ${length} new ${length === 1 ? "face" : "faces"} of ${name}.`, ...notes].join(" ");

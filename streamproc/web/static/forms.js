@@ -30,6 +30,7 @@ async function send(form) {
     if (!made.length) throw error;
     problem = error.message;
   }
+  form.reset(); // A refresh keeps only what has been typed and not sent.
   const last = made.at(-1);
   if (form.getAttribute("action") === "/api/undo") return conclude({ message: `Undone: ${last.description}` });
   const message = problem ?? (made.length > 1 ? `Made ${made.length} changes.` : last.description);
@@ -50,15 +51,23 @@ document.addEventListener("change", ({ target }) => {
   if (target.matches(".pick input")) document.querySelector(".selection output").value = `${ticked().length} selected`;
 });
 
+// A sheet opens without its last error. This event does not bubble.
+document.addEventListener("beforetoggle", ({ target }) => target.querySelector(".problem")?.setAttribute("hidden", ""), true);
+
 document.addEventListener("click", ({ target }) => {
   if (target.matches("[data-clear]")) for (const box of ticked()) box.checked = false;
 });
 
 // An element with data-key is clicked by that key, except while the user is typing.
+// Ctrl+Z or Cmd+Z is Z, in an empty field too: after a name, the keyboard is in the next face's.
 document.addEventListener("keydown", (event) => {
-  const typing = event.target.matches("input:not([type=checkbox]), select") || document.querySelector("dialog[open]");
-  if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  document.querySelector(`[data-key="${CSS.escape(event.key)}" i]`)?.click();
+  if (event.repeat || event.altKey || document.querySelector("dialog[open]")) return;
+  const field = event.target.closest("input:not([type=checkbox]), select");
+  const undoing = event.key?.toLowerCase() === "z" && !event.shiftKey && !field?.value;
+  if (event.ctrlKey || event.metaKey ? !undoing : field) return;
+  const control = document.querySelector(`[data-key="${CSS.escape(event.key)}" i]`);
+  if (control && undoing) event.preventDefault();
+  control?.click();
 });
 
 loadParts();

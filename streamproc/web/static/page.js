@@ -1,5 +1,7 @@
 // Talking to the server, refreshing the page, and telling the user what happened.
 
+import { keepingInput } from "./typing.js";
+
 const TOAST_MS = 10_000;
 const toast = document.querySelector("#toast");
 let toastTimer;
@@ -56,16 +58,13 @@ export async function refresh() {
 
 export function replaceContent(fresh) {
   const old = document.querySelector("#content");
-  const focused = document.activeElement;
-  const kind = focused.list ? "input[list][required]" : focused.tagName;
-  const position = [...old.querySelectorAll(kind)].indexOf(focused);
-  const part = old.querySelector("[data-load]");
-  if (part) fresh.querySelector("[data-load]")?.append(...part.children);
   const scrolled = old.querySelector("[data-keep-scroll]")?.scrollTop;
-  old.replaceWith(fresh);
+  keepingInput(old, fresh, () => {
+    const part = old.querySelector("[data-load]");
+    if (part) fresh.querySelector("[data-load]")?.append(...part.children);
+    old.replaceWith(fresh);
+  });
   fresh.querySelector("[data-keep-scroll]")?.scrollTo(0, scrolled);
-  // A field that is alone, as in Review, would swallow the page's keys.
-  if (!focused.list || focused.form.closest("li")) fresh.querySelectorAll(kind)[position]?.focus({ preventScroll: true });
 }
 
 /** Fill the parts that a page does not wait for. The page is of use without them. */
@@ -91,6 +90,9 @@ export async function conclude(news, address) {
 
 /** `changes` are the ids that Undo takes back, and `from` is the page to which it returns. */
 export function tell({ message, changes = [], from, failed = false }) {
+  // The toast lies behind an open sheet's backdrop.
+  const inSheet = failed && document.querySelector(":popover-open .problem");
+  if (inSheet) return void Object.assign(inSheet, { hidden: false, textContent: message });
   const close = element("button", { className: "link", ariaLabel: "Close", onclick: () => toast.replaceChildren() }, "✕");
   const undo = element("button", { className: "link", onclick: () => busy(() => takeBack(changes, from)) }, "Undo");
   undo.dataset.key = "z";

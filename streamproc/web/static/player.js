@@ -2,6 +2,9 @@
 
 import { refresh, request } from "./page.js";
 
+// A click on a narrower bar means the appearance, not a time within it.
+const WIDE_BAR_PX = 24;
+
 const video = document.querySelector("video");
 if (video) start();
 
@@ -54,7 +57,9 @@ function start() {
     event.preventDefault();
     const { left, width } = track.getBoundingClientRect();
     const moment = event.target.closest("a");
-    playFrom(moment ? Number(moment.dataset.start) : (duration * (event.clientX - left)) / width);
+    // A click made with the keyboard has no detail, and no position.
+    const fromStart = moment && (!event.detail || moment.offsetWidth < WIDE_BAR_PX);
+    playFrom(fromStart ? Number(moment.dataset.start) : (duration * (event.clientX - left)) / width);
     if (!moment) return;
     history.replaceState(null, "", moment.href);
     refresh();

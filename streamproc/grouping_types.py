@@ -1,12 +1,12 @@
 """The values with which unknown people are listed, and mistakes are found and undone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 ChangeKind = Literal[
-    "name", "rename", "merge", "merge-groups", "split", "hide", "show", "confirm", "reject", "apart", "born"
+    "name", "rename", "merge", "merge-groups", "split", "hide", "show", "confirm", "reject", "apart", "born", "enroll"
 ]
 
 
@@ -65,3 +65,5 @@ class Change:
     person: str | None
     group: int | None
     """After a split, the new group; after a merge, the one that stays."""
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """What to tell the user as it is made, such as that the name is new. The history does not keep them."""

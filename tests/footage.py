@@ -69,6 +69,8 @@ class Footage:
     def enroll(self, name, face):
         with self.open() as db:
             enroll_samples(db, name, Path("/a.jpg"), f"photo {next(self._numbers)}", track(face, length=0).crops)
+            # As from a file, which leaves no history.
+            db.execute("DELETE FROM changes WHERE kind = 'enroll'")
 
     def delete(self, *ids):
         with self.open() as db, db.writing():

@@ -1,10 +1,9 @@
 """Erasing someone, and copies of the data: one person's, or the whole library's."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from streamproc.api.base import Base, StrPath
+from streamproc.api.base import Base, StrPath, destination
 from streamproc.errors import UsageError
 from streamproc.library import people as stored_people
 from streamproc.library.database import open_library, require_library
@@ -61,7 +60,7 @@ class Forgetting(Base):
         from streamproc.api.person_export import export_person
 
         with self._pool(jobs) as pool, open_library(self.folder) as db:
-            export_person(db, pool, stored_people.person_id(db, name), folder := _folder(out))
+            export_person(db, pool, stored_people.person_id(db, name), folder := destination(out))
         return folder
 
     def backup(self, out: StrPath) -> Path:
@@ -70,12 +69,5 @@ class Forgetting(Base):
 
         require_library(self.folder)
         with open_library(self.folder) as db:
-            backups.make(db, folder := _folder(out))
+            backups.make(db, folder := destination(out))
         return folder
-
-
-def _folder(out: StrPath) -> Path:
-    # An unset variable in a script would otherwise stand for the current folder.
-    if not os.fspath(out):
-        raise UsageError("Name a folder to write to.")
-    return absolute(out)

@@ -38,11 +38,13 @@ class People(Base):
 
     def group(self, group: int) -> Group:
         """The group with this id, or the one that it has become a part of. Raises `UnknownPersonError`."""
+        self.update_groups()
         with open_library(self.folder) as db, db.reading():
             return stored_groups.described(db, stored_groups.resolve(db, group))
 
     def appearances_of(self, group: int) -> list[Appearance]:
         """Those of a group, in order of recording."""
+        self.update_groups()
         with open_library(self.folder) as db:
             found = appearances.by_ids(db, stored_groups.members(db, stored_groups.resolve(db, group)))
         return sorted(found, key=lambda appearance: appearance.recorded)
@@ -149,6 +151,7 @@ class People(Base):
     def _change(self, make: Callable[..., Change | None], *arguments: object) -> Change:
         from streamproc.library.grouping import catch_up
 
+        self.update_groups()
         with open_library(self.folder) as db:
             with db.writing():
                 change = make(db, *arguments) or history.latest(db, 1)[0]

@@ -9,6 +9,7 @@ import typer
 from streamproc.api.library import Library
 from streamproc.cli.options import Data, Models, Name, library_for
 from streamproc.cli.terminal import say
+from streamproc.grouping_types import Change
 from streamproc.names import name_key
 
 GroupId = Annotated[int, typer.Argument(metavar="GROUP", help="A group's id, from `people groups`.")]
@@ -19,7 +20,7 @@ Who = Annotated[str, typer.Argument(metavar="WHO", help="A person's name, or a g
 def name(context: typer.Context, group: GroupId, name: Name, data: Data = None, models: Models = None) -> None:
     """Say who a group is, and learn their face from it."""
     library = library_for(context, data, models)
-    say(library.name_group(group, name).description, *library.shortfall())
+    _say_named(library, library.name_group(group, name))
 
 
 def rename(
@@ -46,7 +47,7 @@ def merge(
         case int(group), int(other):
             say(library.merge_groups(group, other).description)
         case (int(group), str(person)) | (str(person), int(group)):
-            say(library.name_group(group, library.person(person).name).description)
+            _say_named(library, library.name_group(group, library.person(person).name))
         case _:
             say(library.merge(who, into).description)
 
@@ -65,7 +66,8 @@ def confirm(
     context: typer.Context, appearance: AppearanceId, name: Name, data: Data = None, models: Models = None
 ) -> None:
     """Say who an appearance is."""
-    say(library_for(context, data, models).confirm(appearance, name).description)
+    library = library_for(context, data, models)
+    _say_named(library, library.confirm(appearance, name))
 
 
 def reject(
@@ -107,6 +109,10 @@ def born(
 def undo(context: typer.Context, data: Data = None, models: Models = None) -> None:
     """Take back the latest change."""
     say(f"Undone: {library_for(context, data, models).undo().description}")
+
+
+def _say_named(library: Library, change: Change) -> None:
+    say(change.description, *change.notes, *library.shortfall())
 
 
 def person_or_group(library: Library, who: str) -> str | int:

@@ -4,7 +4,6 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,7 +18,7 @@ from streamproc.timecode import timecode
 export = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Write videos, subtitles, sidecars or data.")
 COMMANDS: list[Callable[..., None]] = []
 
-_Mirror = Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write. [default: beside each file]")]
+_Mirror = Annotated[str | None, typer.Option(metavar="DIR", help="Where to write. [default: beside each file]")]
 _Update = Annotated[bool, typer.Option("--update", help="Renew or remove earlier exports that nobody has edited.")]
 
 
@@ -27,7 +26,7 @@ _Update = Annotated[bool, typer.Option("--update", help="Renew or remove earlier
 def highlights(
     context: typer.Context,
     name: Name,
-    out: Annotated[Path, typer.Option(metavar="PATH", help="FILE.mp4, or a folder. Nothing is overwritten.")] = Path(),
+    out: Annotated[str, typer.Option(metavar="PATH", help="FILE.mp4, or a folder. Nothing is overwritten.")] = ".",
     length: Annotated[str, typer.Option(metavar="TIME", help="90, 90s, 2m or 1:30.")] = f"{settings.HIGHLIGHTS_S:g}",
     size: Annotated[str | None, typer.Option(metavar="WxH", help="[default: the footage's, to 1920x1080]")] = None,
     stills: Annotated[bool, typer.Option("--stills", help="Also show photos, and cameras' best frames.")] = False,
@@ -67,7 +66,7 @@ def highlights(
 def clips(
     context: typer.Context,
     name: Name,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write. Nothing is overwritten.")],
+    out: Annotated[str, typer.Option(metavar="DIR", help="Where to write. Nothing is overwritten.")],
     padding: Annotated[str, typer.Option(metavar="TIME", help="Before and after each.")] = f"{settings.PADDING_S:g}",
     source: Source = None,
     since: Since = None,
@@ -120,7 +119,7 @@ def sidecars(
     _finish_companions(report, "sidecar", out)
 
 
-def _finish_companions(report: ExportReport, noun: str, out: Path | None) -> None:
+def _finish_companions(report: ExportReport, noun: str, out: str | None) -> None:
     say_problems("Kept", report.kept)
     say(*(f"Removed {short_path(path)}: nobody is named there any more." for path in report.removed))
     if report.files:

@@ -2,30 +2,46 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 from streamproc.errors import UsageError
+from streamproc.grouping_types import Change
 from streamproc.library import appearances, corrections, groups, history, people, reference, teaching
 from streamproc.library.database import Database
 from streamproc.library.groups import LISTED
-from streamproc.library.naming import Namer
+from streamproc.library.naming import Namer, look_alike_notes
 from streamproc.names import clean_name
 from streamproc.settings import grouping as settings
+from streamproc.wording import counted
 
 
-def name_group(db: Database, group: int, name: str) -> None:
-    group, person = groups.resolve(db, group), people.find_or_add(db, clean_name(name))
+def name_group(db: Database, group: int, name: str) -> Change:
+    group = groups.resolve(db, group)
+    (person, notes), members = _find_or_add(db, name), groups.members(db, group)
+    if early := corrections.before_birth(db, person, members):
+        too_early = f"recorded before {people.name_of(db, person)!r} was born"
+        remedy = "If the camera's clock was wrong, use `streamproc people confirm`."
+        if len(early) == len(members):
+            raise UsageError(f"All of group {group} was {too_early}. {remedy}")
+        notes.append(f"Left out {counted(len(early), 'appearance')} {too_early}. {remedy}")
     change = history.begin(db, "name", person, group)
-    _confirm(db, change, person, groups.members(db, group), settings.SAMPLES_PER_GROUP)
+    _confirm(
+        db, change, "among", person, [track for track in members if track not in early], settings.SAMPLES_PER_GROUP
+    )
+    return _noted(db, name, notes)
 
 
-def confirm(db: Database, appearance: int, name: str) -> None:
-    track_ids, person = _tracks_of(db, appearance), people.find_or_add(db, clean_name(name))
+def confirm(db: Database, appearance: int, name: str) -> Change:
+    track_ids, (person, notes) = _tracks_of(db, appearance), _find_or_add(db, name)
     change = history.begin(db, "confirm", person, appearance=appearance)
-    _confirm(db, change, person, track_ids, settings.SAMPLES_PER_CONFIRMATION)
+    _confirm(db, change, "is", person, track_ids, settings.SAMPLES_PER_CONFIRMATION)
+    return _noted(db, name, notes)
 
 
 def reject(db: Database, appearance: int, name: str) -> None:
     track_ids, person = _tracks_of(db, appearance), people.person_id(db, name)
+    if sum(person in said.rejected for said in corrections.verdicts(db, track_ids).values()) == len(track_ids):
+        raise UsageError(f"Appearance {appearance} is rejected as {name!r} already.")
     change = history.begin(db, "reject", person, appearance=appearance)
     corrections.add(db, change, "not", person, track_ids)
     _withdraw_samples(db, change, track_ids, {person})
@@ -86,6 +102,8 @@ def dismiss(db: Database, group: int, other: int | str) -> None:
 def hide_group(db: Database, group: int, hidden: bool) -> None:
     group = groups.resolve(db, group)
     was = db.value("SELECT hidden FROM groups WHERE id = ?", [group])
+    if was == hidden:
+        raise UsageError(f"Group {group} is {'hidden already' if hidden else 'not hidden'}.")
     change = history.begin(db, "hide" if hidden else "show", group=group, was=was)
     corrections.add(db, change, "in", group, groups.members(db, group) if hidden else ())
     db.execute("UPDATE groups SET hidden = ? WHERE id = ?", [hidden, group])
@@ -104,14 +122,48 @@ def rename_tracks(db: Database, track_ids: Sequence[int] = ()) -> None:
     )
 
 
-def _confirm(db: Database, change: int, person: int, track_ids: list[int], samples: int) -> None:
+def withdraw_before_birth(db: Database, change: int, person: int) -> None:
+    """The samples that came with a group, from tracks that the person's birth date now rules out."""
+    rows = db.execute(
+        "SELECT track_id FROM enrolments JOIN corrected_tracks USING (correction_id) WHERE person_id = ?", [person]
+    )
+    early = corrections.before_birth(db, person, [track for (track,) in rows])
+    confirmed = {track for track, said in corrections.verdicts(db, early).items() if said.person == person}
+    if not (ruled_out := sorted(early - confirmed)):
+        return
+    try:
+        _withdraw_samples(db, change, ruled_out, {person})
+    except UsageError:
+        raise UsageError(
+            f"Every face by which {people.name_of(db, person)!r} is known was recorded before that birth date. "
+            "First enrol a photo of them, or use `streamproc people confirm` if the camera's clock was wrong."
+        ) from None
+
+
+def _find_or_add(db: Database, name: str) -> tuple[int, list[str]]:
+    """With a note if the name is new, since it may be a typing error."""
+    name = clean_name(name)
+    new = f"{name!r} is a new name; `streamproc people undo` takes it back. {people.did_you_mean(db, name)}"
+    notes = [] if people.is_enrolled(db, name) else [new.strip()]
+    return people.find_or_add(db, name), notes
+
+
+def _noted(db: Database, name: str, notes: list[str]) -> Change:
+    return replace(history.latest(db, 1)[0], notes=(*notes, *look_alike_notes(db, [clean_name(name)])))
+
+
+def _confirm(
+    db: Database, change: int, kind: corrections.Kind, person: int, track_ids: list[int], samples: int
+) -> None:
     others = {verdict.person for verdict in corrections.verdicts(db, track_ids).values() if verdict.person} - {person}
-    corrections.add(db, change, "is", person, track_ids)
+    apart = corrections.kept_apart(db, set(groups.of_tracks(db, track_ids).values()))
+    corrections.add(db, change, "not", person, apart)
+    corrections.add(db, change, kind, person, track_ids)
     _withdraw_samples(db, change, track_ids, others)
     teaching.teach(db, change, person, track_ids, samples)
     reference.drop_copies(db, track_ids)
     reference.leave_out_enrolled(db)
-    rename_tracks(db, track_ids)
+    rename_tracks(db, track_ids + apart)
 
 
 def _withdraw_samples(db: Database, change: int, track_ids: list[int], of: set[int]) -> None:
@@ -123,14 +175,14 @@ def _withdraw_samples(db: Database, change: int, track_ids: list[int], of: set[i
 
 def _replace_last_sample(db: Database, person: int) -> None:
     confirmed = db.execute(
-        """SELECT track_id, change_id FROM corrections JOIN corrected_tracks ON correction_id = corrections.id
+        f"""SELECT track_id, change_id FROM corrections JOIN corrected_tracks ON correction_id = corrections.id
         JOIN tracks ON tracks.id = track_id
-        WHERE corrections.person_id = ? AND kind = 'is' ORDER BY key_quality DESC""",
+        WHERE corrections.person_id = ? AND {corrections.NAMES} ORDER BY key_quality DESC""",
         [person],
     ).fetchall()
     said = corrections.verdicts(db, (track for track, _ in confirmed))
     for track, change in confirmed:
-        if said[track].person == person:
+        if track in said and said[track].person == person:
             return teaching.copy(db, change, person, track)
     raise UsageError(
         f"That is the only face by which {people.name_of(db, person)!r} is known. "

@@ -1,8 +1,9 @@
 """What the user said of a face. It is anchored to content, a time and a box, so it outlives the face's track."""
 
 import json
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -13,7 +14,9 @@ from streamproc.library.groups import LISTED
 from streamproc.recognition.decision import Decision
 from streamproc.settings import grouping as settings
 
-Kind = Literal["is", "not", "in"]
+Kind = Literal["is", "among", "not", "in"]
+"""`among` is an `is` that was said of a whole group, and so yields to the person's birth date."""
+NAMES = "kind IN ('is', 'among')"
 
 
 @dataclass
@@ -43,15 +46,20 @@ def add(db: Database, change: int, kind: Kind, subject: int, track_ids: Iterable
 def verdicts(db: Database, track_ids: Iterable[int]) -> dict[int, Verdict]:
     """For those of the tracks of which anything was said."""
     found: dict[int, Verdict] = defaultdict(Verdict)
-    for track, kind, person, group in db.execute(
+    rows = db.execute(
         f"""SELECT track_id, kind, person_id, group_id FROM corrected_tracks CROSS JOIN corrections
         ON corrections.id = correction_id WHERE track_id IN {LISTED} ORDER BY correction_id""",
         [json.dumps(list(track_ids))],
-    ):
+    ).fetchall()
+    births = birth_times(db) if rows else {}
+    early = _dates_before(db, (track for track, kind, *_ in rows if kind == "among"), births.values())
+    for track, kind, person, group in rows:
+        if kind == "among" and early.get(track, math.inf) < births.get(person, -math.inf):
+            continue
         verdict = found[track]
         if kind == "in":
             verdict.group = group
-        elif kind == "is":
+        elif kind != "not":
             verdict.person = person
             verdict.rejected.discard(person)
         else:
@@ -69,13 +77,11 @@ def ruled_out(db: Database, decisions: Mapping[int, Decision], said: Mapping[int
         for track, other, _ in pairs:
             if other in beside and (person := beside[other].person):
                 barred[track].add(person)
-    if births := birth_times(db):
-        query = f"""SELECT id, time + start AS date FROM tracks JOIN origins USING (source_id)
-            WHERE id IN {LISTED} AND date < ?"""
-        for track, date in db.execute(query, [json.dumps(list(decisions)), max(births.values())]):
-            decision = decisions[track]
-            if track in barred or date < births.get(decision.person or 0, date) or is_tied(decision):
-                barred[track].update(person for person, born in births.items() if date < born)
+    births = birth_times(db)
+    for track, date in _dates_before(db, decisions, births.values()).items():
+        decision = decisions[track]
+        if track in barred or date < births.get(decision.person or 0, date) or is_tied(decision):
+            barred[track].update(person for person, born in births.items() if date < born)
     return dict(barred)
 
 
@@ -87,6 +93,40 @@ def is_tied(decision: Decision) -> bool:
 def birth_times(db: Database) -> dict[int, float]:
     rows = db.execute("SELECT id, born FROM people WHERE born IS NOT NULL")
     return {person: datetime.fromisoformat(born).timestamp() for person, born in rows}
+
+
+def before_birth(db: Database, person: int, track_ids: Iterable[int]) -> set[int]:
+    born = birth_times(db).get(person)
+    return set() if born is None else set(_dates_before(db, track_ids, [born]))
+
+
+def _dates_before(db: Database, track_ids: Iterable[int], times: Collection[float]) -> dict[int, float]:
+    """Of the tracks that began before any of the times."""
+    query = (
+        f"SELECT id, time + start AS date FROM tracks JOIN origins USING (source_id) WHERE id IN {LISTED} AND date < ?"
+    )
+    return dict(db.execute(query, [json.dumps(list(track_ids)), max(times)])) if times else {}
+
+
+def kept_apart(db: Database, group_ids: Collection[int]) -> list[int]:
+    """The tracks of the groups that the user has told from these, and those that left them only by a score."""
+    pairs = [
+        {groups.heir(db, group) for group in pair}
+        for pair in db.execute("SELECT group_id, other_id FROM groups_apart").fetchall()
+    ]
+    others = {group for pair in pairs if not pair.isdisjoint(group_ids) for group in pair if group}.difference(
+        group_ids
+    )
+    if not others:
+        return []
+    placed = db.execute(
+        """SELECT track_id FROM corrections JOIN corrected_tracks ON correction_id = corrections.id
+        JOIN tracks ON tracks.id = track_id WHERE kind = 'in' AND status = 'named'"""
+    )
+    said = verdicts(db, {track for (track,) in placed})
+    named = [track for track, v in said.items() if not v.person and v.group and groups.heir(db, v.group) in others]
+    # The best last, since the latest rejections are those that are kept as examples.
+    return named + [track for group in sorted(others) for track in groups.members(db, group)[::-1]]
 
 
 def rejected_tracks(db: Database) -> dict[int, list[int]]:

@@ -5,9 +5,11 @@ from datetime import date
 
 from streamproc.errors import UsageError
 from streamproc.library import corrections, history, people
+from streamproc.library.correcting import withdraw_before_birth
 from streamproc.library.database import Database
 from streamproc.library.groups import LISTED
 from streamproc.library.naming import Namer
+from streamproc.names import clean_name
 from streamproc.settings import grouping as settings
 
 MOVED_BY_A_MERGE = ("enrolments", "corrections", "changes", "events")
@@ -15,7 +17,9 @@ MOVED_BY_A_MERGE = ("enrolments", "corrections", "changes", "events")
 
 def rename(db: Database, name: str, new_name: str) -> None:
     person = people.person_id(db, name)
-    history.begin(db, "rename", person, former=people.name_of(db, person))
+    if (former := people.name_of(db, person)) == clean_name(new_name):
+        raise UsageError(f"{former!r} is their name already.")
+    history.begin(db, "rename", person, former=former)
     people.rename(db, name, new_name)
 
 
@@ -41,12 +45,15 @@ def merge(db: Database, name: str, into: str) -> None:
         db.execute(f"UPDATE {table} SET person_id = ? WHERE person_id = ?", [kept, gone])
     db.execute("UPDATE people SET born = coalesce(born, ?) WHERE id = ?", [born, kept])
     people.remove_person(db, gone)
+    withdraw_before_birth(db, change, kept)
     Namer(db).decide(())
 
 
 def hide(db: Database, name: str, hidden: bool) -> None:
     person = people.person_id(db, name)
     was = db.value("SELECT hidden FROM people WHERE id = ?", [person])
+    if was == hidden:
+        raise UsageError(f"{name!r} is {'hidden already' if hidden else 'not hidden'}.")
     history.begin(db, "hide" if hidden else "show", person, was=was)
     db.execute("UPDATE people SET hidden = ? WHERE id = ?", [hidden, person])
 
@@ -54,8 +61,11 @@ def hide(db: Database, name: str, hidden: bool) -> None:
 def set_birth_date(db: Database, name: str, born: date | str | None) -> None:
     person, day = people.person_id(db, name), None if born is None else _day(born)
     was = db.value("SELECT born FROM people WHERE id = ?", [person])
-    history.begin(db, "born", person, was=was, born=day or "not known")
+    if was == day:
+        raise UsageError(f"The birth date of {name!r} is {day} already." if day else f"{name!r} has no birth date.")
+    change = history.begin(db, "born", person, was=was, born=day or "not known")
     db.execute("UPDATE people SET born = ? WHERE id = ?", [day, person])
+    withdraw_before_birth(db, change, person)
     Namer(db).decide(())
 
 

@@ -27,7 +27,17 @@ def remember(db: Database, name: str, photo: str | None, places: Iterable[Place]
 
 
 def is_forgotten(db: Database, name: str) -> bool:
-    return bool(db.value("SELECT 1 FROM forgotten_marks WHERE hash = ?", [_hash(db, name_key(name))]))
+    """Only while nobody is enrolled under it: the name may since have been given to someone else."""
+    return was_forgotten(db, name) and not people.is_enrolled(db, name)
+
+
+def was_forgotten(db: Database, name: str) -> bool:
+    return _is_marked(db, [_hash(db, name_key(name))])
+
+
+def are_of_forgotten(db: Database, fingerprints: list[str]) -> bool:
+    """Whether these are the very files from which a forgotten person was learned."""
+    return _is_marked(db, _marks_of_files(db, fingerprints))
 
 
 def revoke(db: Database, name: str) -> int:
@@ -53,6 +63,10 @@ def files_of(db: Database, name: str) -> list[people.Enrolment]:
     """The photos and clips from which a person was learned, as against the samples that were copied from tracks."""
     theirs = (enrolment for enrolment in people.enrolments(db) if name_key(enrolment.name) == name_key(name))
     return [enrolment for enrolment in theirs if not enrolment.fingerprint.startswith("correction:")]
+
+
+def _is_marked(db: Database, marks: Iterable[bytes]) -> bool:
+    return any(db.value("SELECT 1 FROM forgotten_marks WHERE hash = ?", [mark]) for mark in marks)
 
 
 def _marks(db: Database, name: str) -> set[bytes]:

@@ -37,6 +37,16 @@ def every(db: Database) -> dict[Path, Footage]:
     return {footage.path: footage for footage in found}
 
 
+def recorded_in(db: Database, first: float, last: float) -> set[Path]:
+    """The files that overlap the period. One that is not yet read to its end lasts as far as its tracks go."""
+    rows = db.execute(
+        """SELECT path FROM files JOIN sources ON id = source_id WHERE coalesce(recorded, dated) BETWEEN
+        ? - coalesce(duration, (SELECT max(end) FROM tracks WHERE source_id = sources.id), 0) AND ?""",
+        [first, last],
+    )
+    return {Path(os.fsdecode(path)) for (path,) in rows}
+
+
 def problem_with(indexed: Mapping[Path, Footage], path: Path) -> Problem | None:
     try:
         if path not in indexed:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from streamproc.library import crops, track_faces
+from streamproc.library import crops, groups, track_faces
 from streamproc.library.database import Database
 from streamproc.library.groups import LISTED, SHOWN
 from streamproc.recognition import grouping
@@ -36,6 +36,11 @@ def refresh(db: Database) -> None:
 def is_corrected(db: Database, group: int) -> bool:
     """Whether the user has said who belongs in it."""
     return bool(db.value("SELECT 1 FROM corrections WHERE group_id = ?", [group]))
+
+
+def are_two(db: Database, group: int, other: int) -> bool:
+    """Two groups that the user has corrected are two people, and so are two that were seen at once."""
+    return (is_corrected(db, group) and is_corrected(db, other)) or groups.seen_together(db, group, other)
 
 
 def of_tracks(db: Database, track_ids: Iterable[int]) -> dict[int, Floats]:

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
@@ -109,13 +109,7 @@ class _Rule:
             if (index := of_group.get(group) if group else of_track.get(other)) is not None:
                 self._apart[of_track[track]].add(index)
                 self._apart[index].add(of_track[track])
-
-        @cache
-        def are_two(a: int, b: int) -> bool:
-            corrected = group_faces.is_corrected(db, a) and group_faces.is_corrected(db, b)
-            return corrected or groups.seen_together(db, a, b)
-
-        self._are_two = are_two
+        self._are_two = cache(partial(group_faces.are_two, db))
 
     def may_join(self, these: list[int], those: list[int]) -> bool:
         if not set(those).isdisjoint(other for index in these for other in self._apart[index]):

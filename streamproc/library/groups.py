@@ -49,6 +49,12 @@ def members(db: Database, group: int, limit: int = -1) -> list[int]:
     return [track for (track,) in rows]
 
 
+def of_tracks(db: Database, track_ids: Iterable[int]) -> dict[int, int]:
+    """The group of each that has one."""
+    query = f"SELECT id, group_id FROM tracks WHERE id IN {LISTED} AND group_id IS NOT NULL"
+    return dict(db.execute(query, [json.dumps(list(track_ids))]))
+
+
 def move(db: Database, track_ids: Iterable[int], group: int | None) -> None:
     """Those of them that have no name."""
     db.execute(

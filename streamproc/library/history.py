@@ -20,6 +20,7 @@ _DESCRIPTIONS: dict[ChangeKind, str] = {
     "reject": "Appearance {appearance} is not {person}",
     "apart": "Group {group} is not {second}",
     "born": "The birth date of {person} is {born}",
+    "enroll": "A face in a photo is {person}",
 }
 
 

@@ -1,13 +1,14 @@
 """Keeping the tracks' names and groups in step with who is enrolled, and with the recogniser. No source is decoded."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from streamproc import settings
 from streamproc.choice import Choice, Features
 from streamproc.errors import TooLittleDataError
 from streamproc.library import corrections, crops, grouping, outdated, people, state, track_faces, tracks, training
 from streamproc.library.database import Database
+from streamproc.names import name_key
 from streamproc.recognition.decision import Decision, decide_without_people
 from streamproc.recognition.direct import indistinct_pairs
 from streamproc.recognition.gallery import Gallery
@@ -101,7 +102,13 @@ def decisions(
             yield from (recogniser.decide if recogniser else decide_without_people)(described).items()
 
 
-def look_alikes(db: Database) -> list[tuple[str, str]]:
-    """The pairs of enrolled people who are so alike that neither will be named."""
-    samples = crops.of_people(db)
-    return [(people.name_of(db, a), people.name_of(db, b)) for a, b in indistinct_pairs(samples)] if samples else []
+def look_alike_notes(db: Database, names: Iterable[str]) -> list[str]:
+    """One for each pair of enrolled people, one of them among `names`, who are so alike that neither will be named."""
+    if not (keys := set(map(name_key, names))) or not (samples := crops.of_people(db)):
+        return []
+    pairs = ((people.name_of(db, a), people.name_of(db, b)) for a, b in indistinct_pairs(samples))
+    return [
+        f"{a!r} and {b!r} look like one person, so neither may be named. If so, use `streamproc people merge`."
+        for a, b in pairs
+        if keys & {name_key(a), name_key(b)}
+    ]

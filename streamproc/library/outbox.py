@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from streamproc.events import Event
 from streamproc.library.database import Database
+from streamproc.library.groups import LISTED
 from streamproc.names import name_key
 from streamproc.settings import connections as settings
 
-_LISTED = "(SELECT value FROM json_each(?))"
 _THEIRS = f"""person_id = ? OR visit IN (
-    SELECT visit FROM deliveries WHERE person_id = ? UNION SELECT key FROM visits WHERE track_id IN {_LISTED})"""
+    SELECT visit FROM deliveries WHERE person_id = ? UNION SELECT key FROM visits WHERE track_id IN {LISTED})"""
 
 
 class Delivery(NamedTuple):
@@ -44,7 +44,7 @@ def load(db: Database, id_: str) -> Delivery | None:
 
 
 def remove(db: Database, ids: Iterable[str]) -> None:
-    db.execute(f"DELETE FROM deliveries WHERE id IN {_LISTED}", [json.dumps(list(ids))])
+    db.execute(f"DELETE FROM deliveries WHERE id IN {LISTED}", [json.dumps(list(ids))])
 
 
 def trim(db: Database, receiver: str) -> int:
@@ -62,11 +62,6 @@ def trim(db: Database, receiver: str) -> int:
 def drop_abandoned(db: Database) -> None:
     """Those that nobody trims, since their receiver has left the configuration."""
     db.execute("DELETE FROM deliveries WHERE created < ?", [_oldest_kept() - 2 * settings.OUTBOX_TRIM_S])
-
-
-def count_about(db: Database, person: int | None, tracks: Iterable[int]) -> int:
-    """What `erase` would remove."""
-    return int(db.value(f"SELECT count(*) FROM deliveries WHERE {_THEIRS}", [person, person, json.dumps(list(tracks))]))
 
 
 def erase(db: Database, person: int | None, tracks: Iterable[int]) -> int:

@@ -25,13 +25,17 @@ def person_id(db: Database, name: str) -> int:
     found: int | None = db.value("SELECT id FROM people WHERE key = ?", [key])
     if found is not None:
         return found
-    names = dict(db.execute("SELECT key, name FROM people ORDER BY key"))
-    close = [other for other in names if key in other.split()] or get_close_matches(key, names, n=3)
-    if close:
-        hint = f"Did you mean {' or '.join(repr(names[other]) for other in close)}?"
-    else:
-        hint = "`streamproc people` lists those who are." if names else "Add people with `streamproc enroll`."
+    if not (hint := did_you_mean(db, name)):
+        anyone = db.value("SELECT 1 FROM people")
+        hint = "`streamproc people` lists those who are." if anyone else "Add people with `streamproc enroll`."
     raise UnknownPersonError(f"Nobody named {name!r} is enrolled. {hint}")
+
+
+def did_you_mean(db: Database, name: str) -> str:
+    """A question that offers the enrolled names that are close to this one; empty if none is."""
+    key, names = name_key(clean_name(name)), dict(db.execute("SELECT key, name FROM people ORDER BY key"))
+    close = [other for other in names if key in other.split()] or get_close_matches(key, names, n=3)
+    return f"Did you mean {' or '.join(repr(names[other]) for other in close)}?" if close else ""
 
 
 def is_enrolled(db: Database, name: str) -> bool:
@@ -80,12 +84,16 @@ def add_enrolment(db: Database, name: str, path: Path, fingerprint: str, folder_
     )
 
 
+def make_undoable(db: Database, enrolment: int, change: int) -> None:
+    db.execute("UPDATE enrolments SET change_id = ? WHERE id = ?", [change, enrolment])
+
+
 def move_enrolment(db: Database, enrolment: int, name: str, path: Path, folder_key: str | None) -> None:
+    """Follow it with `drop_those_without_samples`, once any new samples are stored."""
     db.execute(
         "UPDATE enrolments SET person_id = ?, path = ?, folder_key = ? WHERE id = ?",
         [find_or_add(db, name), os.fsencode(path), folder_key, enrolment],
     )
-    drop_those_without_samples(db)
 
 
 def remove_enrolment(db: Database, enrolment: int) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from streamproc import settings
-from streamproc.library import company, crops
+from streamproc.library import company, corrections, crops
 from streamproc.library.database import Database
 from streamproc.library.groups import LISTED, local
 from streamproc.recognition.variety import most_varied
@@ -46,11 +46,11 @@ def teach(db: Database, change: int, person: int, track_ids: Sequence[int], most
 def copy(db: Database, change: int | None, person: int, track: int, places: Sequence[int] = ()) -> None:
     """Enrol the crops at these places in the track; by default, its best."""
     found = db.execute(
-        """SELECT max(corrections.id), origins.time + tracks.start, tracks.end > tracks.start,
+        f"""SELECT max(corrections.id), origins.time + tracks.start, tracks.end > tracks.start,
             coalesce(files.path, cameras.name)
         FROM corrected_tracks JOIN corrections ON corrections.id = correction_id JOIN tracks ON tracks.id = track_id
         JOIN origins USING (source_id) LEFT JOIN files USING (source_id) LEFT JOIN cameras USING (source_id)
-        WHERE track_id = ? AND kind = 'is' AND corrections.person_id = ?""",
+        WHERE track_id = ? AND {corrections.NAMES} AND corrections.person_id = ?""",
         [track, person],
     )
     correction, date, filmed, path = found.fetchone()

@@ -32,8 +32,8 @@ def undo(db: Database, expected: int | None) -> Change:
     for table in ("enrolments", "corrections", "groups_apart"):
         db.execute(f"DELETE FROM {table} WHERE change_id = ?", [change.id])
     db.execute("DELETE FROM changes WHERE id = ?", [change.id])
-    _restore(db, change, person, other_group, details)
     _restore_samples(db, details.get("withdrawn", []))
+    _restore(db, change, person, other_group, details)
     for involved in {involved for *_, involved in corrected if involved}:
         people.mark_changed(db, involved)
     people.drop_those_without_samples(db)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from streamproc.library import crops, erasures, grouping, people, reference
+from streamproc.library import crops, erasures, grouping, history, people, reference
 from streamproc.library.database import Database
-from streamproc.library.naming import Namer, look_alikes
+from streamproc.library.naming import Namer, look_alike_notes
 from streamproc.media.discovery import MediaFile
 from streamproc.media.identity import fingerprint
 from streamproc.names import clean_name, name_key
@@ -25,6 +25,7 @@ class Enroller:
         self._db, self._pool, self._folder = db, pool, folder
         self._enrolled = {enrolment.fingerprint: enrolment for enrolment in people.enrolments(db)}
         self._samples: dict[Offer, list[Crop]] = {}
+        self._folder_keys: set[str | None] = set()
         self.report = EnrollReport()
 
     def run(self, found: Iterable[tuple[str, MediaFile | Problem]]) -> EnrollReport:
@@ -38,7 +39,7 @@ class Enroller:
             else:
                 self._refuse(offer, _taken(earlier))
         unread = [problem.path for problem in self.report.refused]
-        self._learn(new)
+        self._learn(self._without_forgotten(new) if self._folder else new)
         with self._db.writing():
             self._store(known, unread)
         grouping.catch_up(self._db)
@@ -54,6 +55,7 @@ class Enroller:
         current_names = {e.folder_key: e.name for e in self._enrolled.values() if e.folder_key}
         for name, file in found:
             folder_key = name_key(name) if self._folder else None
+            self._folder_keys.add(folder_key)
             if isinstance(file, Problem):
                 self.report.refused.append(file)
                 continue
@@ -75,6 +77,16 @@ class Enroller:
                 )
         return offers
 
+    def _without_forgotten(self, offers: list[Offer]) -> list[Offer]:
+        """A forgotten person's folder may still be there when their name is given to someone else."""
+        for name in sorted({offer.name for offer in offers}):
+            if erasures.was_forgotten(self._db, name) and erasures.are_of_forgotten(
+                self._db, [offer.fingerprint for offer in offers if offer.name == name]
+            ):
+                self.report.notes.append(f"The files for {name!r} are those of someone forgotten, and are left out.")
+                offers = [offer for offer in offers if offer.name != name]
+        return offers
+
     def _learn(self, offers: list[Offer]) -> None:
         by_file = {offer.file: offer for offer in offers}
 
@@ -85,13 +97,17 @@ class Enroller:
 
     def _store(self, known: list[Offer], unread: list[Path]) -> None:
         db, notes = self._db, self.report.notes
-        moves = follow_moves(db, self._enrolled, known) if self._folder else []
+        moves = follow_moves(db, self._enrolled, known, self._folder_keys) if self._folder else []
         notes += moves
         for offer in sorted(self._samples):
             self._add(offer)
         if self._folder:
+            people.drop_those_without_samples(db)
             notes += drop_withdrawn(db, self._folder, [*known, *self._samples], unread)
-        notes += _take_effect(db, {name for name, _ in self.report.enrolled}, (offer.name for offer in known if moves))
+        new = {name for name, _ in self.report.enrolled}
+        # A folder may add to someone who was given a forgotten name, which must not bring back its earlier bearer.
+        notes += _bring_back(db, (name for name in new if not (self._folder and erasures.was_forgotten(db, name))))
+        notes += _take_effect(db, new, (offer.name for offer in known if moves))
 
     def _add(self, offer: Offer) -> None:
         db = self._db
@@ -108,13 +124,14 @@ class Enroller:
 
 
 def enroll_samples(db: Database, name: str, path: Path, content: str, samples: list[Crop]) -> EnrollReport:
-    """Enrol crops that are cut already. `content` is the fingerprint of what they were cut from."""
+    """Enrol crops that are cut already, as a change that can be undone. `content` is their source's fingerprint."""
     report, name = EnrollReport(), clean_name(name)
     with db.writing():
         if (enrolment := people.add_enrolment(db, name, path, content, None)) is not None:
             crops.add(db, "enrolment_id", enrolment, samples)
+            people.make_undoable(db, enrolment, history.begin(db, "enroll", people.person_id(db, name)))
             report.enrolled.append((name, path))
-            report.notes += _take_effect(db, {name})
+            report.notes += _bring_back(db, [name]) + _take_effect(db, {name})
         elif name_key((earlier := next(e for e in people.enrolments(db) if e.fingerprint == content)).name) == name_key(
             name
         ):
@@ -125,22 +142,19 @@ def enroll_samples(db: Database, name: str, path: Path, content: str, samples: l
     return report
 
 
-def _take_effect(db: Database, new: set[str], moved: Iterable[str] = ()) -> list[str]:
-    """Name the footage, now that these people have new or moved samples. Gives what the user should know."""
-    notes = [
+def _bring_back(db: Database, names: Iterable[str]) -> list[str]:
+    return [
         f"{name!r} had been forgotten. Run `streamproc index` to find them in {sources} file(s)."
-        for name in sorted(new)
+        for name in sorted(names)
         if (sources := erasures.revoke(db, name))
     ]
-    if new:
-        notes += reference.leave_out_enrolled(db)
+
+
+def _take_effect(db: Database, new: set[str], moved: Iterable[str] = ()) -> list[str]:
+    """Name the footage, now that these people have new or moved samples. Gives what the user should know."""
+    notes = reference.leave_out_enrolled(db) if new else []
     Namer(db).name()
-    changed = {name_key(name) for name in new.union(moved)}
-    return notes + [
-        f"{a!r} and {b!r} look like one person, so neither may be named. If so, use `streamproc people merge`."
-        for a, b in (look_alikes(db) if changed else [])
-        if changed & {name_key(a), name_key(b)}
-    ]
+    return notes + look_alike_notes(db, new.union(moved))
 
 
 def _taken(earlier: people.Enrolment) -> str:

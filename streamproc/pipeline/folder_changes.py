@@ -22,8 +22,13 @@ class Offer(NamedTuple):
     """The key of the name under which the people folder offers it; None if it is enrolled directly."""
 
 
-def follow_moves(db: Database, enrolled: Mapping[str, Enrolment], known: Sequence[Offer]) -> list[str]:
-    """`enrolled` is by fingerprint, and holds each of the `known` offers. Gives a message for each change of name."""
+def follow_moves(
+    db: Database, enrolled: Mapping[str, Enrolment], known: Sequence[Offer], folder_keys: Collection[str | None]
+) -> list[str]:
+    """Gives a message for each change of name.
+
+    `enrolled` is by fingerprint, and holds each of the `known` offers. `folder_keys` are of all that is there now.
+    """
     by_old_folder: dict[str | None, list[Offer]] = defaultdict(list)
     for offer in known:
         by_old_folder[enrolled[offer.fingerprint].folder_key].append(offer)
@@ -31,8 +36,8 @@ def follow_moves(db: Database, enrolled: Mapping[str, Enrolment], known: Sequenc
     messages = []
     for old_key, offers in by_old_folder.items():
         old, new = enrolled[offers[0].fingerprint].name, offers[0].name
-        moved_together = all(offer.name == new for offer in offers)
-        renamed = moved_together and people.is_enrolled(db, old) and not people.is_enrolled(db, new)
+        folder_moved = old_key not in folder_keys and all(offer.name == new for offer in offers)
+        renamed = folder_moved and people.is_enrolled(db, old) and not people.is_enrolled(db, new)
         if renamed:
             # The samples that were enrolled directly go along.
             people.rename(db, old, new)

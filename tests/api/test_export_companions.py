@@ -155,3 +155,11 @@ def test_a_changed_file_or_an_unwritable_folder_is_told_and_the_others_go_on(ind
     save_photo(photo, both())
     assert indexed.export_sidecars(source=photo).problems == [(photo, "it has changed; index it again")]
     assert os.listdir(photo.parent) == ["new.jpg"]
+
+
+def test_a_period_chooses_a_file_in_which_nobody_is_left(indexed, tmp_path):
+    [written] = indexed.export_subtitles(tmp_path / "out").files
+    indexed.forget("Grace")
+    indexed.forget("Eileen")
+    assert indexed.export_subtitles(tmp_path / "out", update=True, since="2020").removed == []
+    assert indexed.export_subtitles(tmp_path / "out", update=True, since="2019").removed == [written]

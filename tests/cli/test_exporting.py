@@ -72,3 +72,12 @@ def test_an_interrupted_export_leaves_no_video(indexed, tmp_path, how):
         assert (process.returncode, left) == (130, [])
     else:
         assert [name[0] for name in left] == ["."]
+
+
+@pytest.mark.parametrize("command", [["highlights", "Grace"], ["clips", "Grace"], ["subtitles"], ["sidecars"]])
+def test_an_empty_out_is_refused(indexed, tmp_path, command):
+    assert "Name a folder" in run("export", *command, "--out", "", cwd=tmp_path, status=2).stderr
+
+
+def test_another_kind_of_file_is_not_taken_for_a_folder(indexed, tmp_path):
+    assert "Name it out.mp4" in run("export", "highlights", "Grace", "--out", "out.txt", cwd=tmp_path, status=2).stderr

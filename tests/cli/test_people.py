@@ -18,7 +18,7 @@ def test_a_group_of_real_footage_is_named_and_keeps_its_samples(home, library, t
     eileen, grace, again_eileen, again_grace = (appearance["group"] for appearance in listed("find"))
     assert eileen == again_eileen != grace == again_grace
     assert [row["group"] for row in csv.DictReader(run("find", "--csv").stdout.splitlines())][1] == str(grace)
-    assert NAME in run("people", "name", grace, NAME).stderr
+    assert f"{NAME!r} is a new name" in run("people", "name", grace, NAME).stderr
     assert [group["id"] for group in listed("people", "groups")] == [eileen]
     # Other content takes the video's place, so its tracks go.
     shutil.copy(next(videos.rglob("*.JPG")), next(videos.glob("*.mp4")))

@@ -173,6 +173,10 @@ def test_erasing_tracks_takes_their_corrections_samples_and_history(footage, lib
         ("split", ([1],), UsageError, "whole of group"),
         ("set_birth_date", ("Ada", "01/02/2003"), UsageError, "Write it as"),
         ("set_birth_date", ("Ada", "2999-01-01"), UsageError, "and today"),
+        ("rename", ("ada", "Ada"), UsageError, "their name already"),
+        ("hide", ("Ada", False), UsageError, "not hidden"),
+        ("hide", (1, False), UsageError, "not hidden"),
+        ("set_birth_date", ("Ada", None), UsageError, "has no birth date"),
         ("undo", (), UsageError, "nothing to undo"),
         ("history", (-1,), UsageError, "0 or more"),
     ],
@@ -208,3 +212,67 @@ def test_a_person_known_only_by_a_blur_does_not_lend_their_name_to_other_blurs(f
     ids = [footage.file(track(face, length=0, poor=True))[0] for face in faces]
     library.confirm(ids[0], "Ada")
     assert footage.names(*ids) == ["Ada", None]
+
+
+@pytest.mark.parametrize("whole_group", [True, False])
+def test_a_name_does_not_reach_what_was_split_off(footage, library, whole_group):
+    stays, leaves = footage.each(ADA, like(ADA, 0.8, BEA))
+    new = library.split([leaves]).group
+    library.name_group(footage.group(stays), "Ada") if whole_group else library.confirm(stays, "Ada")
+    assert (footage.names(stays, leaves), footage.group(leaves)) == (["Ada", None], new)
+    library.undo()
+    footage.enroll("Ada", ADA)
+    assert footage.names(stays, leaves) == ["Ada", "Ada"]
+
+
+def test_groups_stay_apart_after_both_were_merged_into_others(footage, library):
+    ids = footage.each(ADA, like(ADA, 0.8, BEA), CY, DEE)
+    library.split([ids[1]])
+    ada, sister, cy, dee = footage.groups(*ids)
+    library.merge_groups(ada, cy)
+    library.merge_groups(sister, dee)
+    library.name_group(cy, "Ada")
+    assert footage.names(*ids) == ["Ada", None, "Ada", None]
+
+
+@pytest.mark.parametrize("by_merge", [False, True])
+def test_a_birth_date_outranks_the_naming_of_a_group_but_not_a_confirmation(footage, library, by_merge):
+    footage.enroll("Addie", CY)
+    library.set_birth_date("Addie", "2019-07-14")
+    ids = footage.each(like(ADA, 0.8, BEA), like(ADA, 0.8, DEE), year=2010) + footage.each(ADA)
+    library.name_group(footage.group(ids[0]), "Ada")
+    library.confirm(ids[1], "Ada")
+    library.merge("Ada", "Addie") if by_merge else library.set_birth_date("Ada", "2019-07-14")
+    sampled = "SELECT DISTINCT track_id FROM enrolments JOIN corrected_tracks USING (correction_id) ORDER BY 1"
+    assert [bool(name) for name in footage.names(*ids)] == [False, True, True]
+    assert footage.rows(sampled) == [(ids[1],), (ids[2],)]
+    library.undo()
+    assert (footage.names(*ids), library.person("Ada").samples) == (["Ada"] * 3, 3)
+
+
+def test_naming_a_group_leaves_out_what_came_before_the_birth(footage, library):
+    footage.enroll("Ada", CY)
+    library.set_birth_date("Ada", "2019-07-14")
+    ids = footage.each(like(ADA, 0.8, BEA), year=2010) + footage.each(ADA)
+    [note] = library.name_group(group := footage.group(ids[0]), "Ada").notes
+    assert "1 appearance recorded before" in note
+    assert (footage.names(*ids), library.person("Ada").samples) == ([None, "Ada"], 2)
+    with pytest.raises(UsageError, match="All of group"):
+        library.name_group(group, "Ada")
+
+
+def test_a_birth_date_after_every_sample_is_refused(footage, library):
+    library.name_group(footage.group(*footage.each(ADA, year=2010)), "Ada")
+    with pytest.raises(UsageError, match="before that birth date"):
+        library.set_birth_date("Ada", "2019-07-14")
+    assert library.person("Ada").born is None
+
+
+def test_a_mistyped_name_is_pointed_out(footage, library):
+    footage.enroll("Ada", ADA)
+    [seen] = footage.each(ADA)
+    assert library.confirm(seen, "ada").notes == ()
+    new, alike = library.confirm(seen, "Adda").notes
+    assert "'Adda' is a new name" in new
+    assert "Did you mean 'Ada'?" in new
+    assert "look like one person" in alike

@@ -128,3 +128,15 @@ def test_a_read_only_folder_is_searched_and_backed_up_and_never_written(read_onl
     with pytest.raises(LibraryError):
         read_only.forget("Zoë")
     assert files_of(read_only.folder) == before
+
+
+@pytest.mark.parametrize("first_use", [Library.appearances_of, Library.group, Library.hide])
+def test_the_unknown_have_groups_at_the_first_use(old, first_use):
+    with closing(sqlite3.connect(old / "library" / "library.db")) as connection, connection:
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute(
+            "UPDATE tracks SET status = 'stranger' WHERE person_id = (SELECT id FROM people WHERE name = 'Grace')"
+        )
+        connection.execute("DELETE FROM people WHERE name = 'Grace'")
+    assert first_use(library := Library(old / "library"), 1)
+    assert [appearance.group for appearance in library.find()] == [None, 1, 1]

@@ -109,3 +109,24 @@ def test_a_photo_erases_someone_enrolled_only_if_it_is_plainly_of_them(library, 
     assert find(library, faces=[face(0.7, 2)]).tracks == [track]
     relative = find(library, faces=[face(0.5, 2)])
     assert (relative.person, relative.tracks, relative.similar_people) == (None, [], [1])
+
+
+def test_a_name_takes_a_group_whole_or_not_at_all(library, film):
+    enrol(library, "Ada", face())
+    theirs = [film(face(likeness, 2), 10 * n) for n, likeness in enumerate((0.42, 0.42, 0.3))]
+    strangers = [film(face(likeness, 3), 50 + 10 * n) for n, likeness in enumerate((0.4, 0.1, 0.1))]
+    subject = find(library, name="Ada")
+    assert (subject.tracks, subject.similar_groups) == (theirs, [group_of(library, strangers[0])])
+
+
+def test_a_name_lists_the_enrolled_who_look_alike(library, film):
+    for name, crop in (("Ada", face()), ("Bea", face(0.5, 2)), ("Cy", face(0.1, 3))):
+        enrol(library, name, crop)
+    assert library.forget("Ada", dry_run=True).similar_people == ("Bea",)
+
+
+def test_a_photo_of_someone_enrolled_takes_the_groups_that_only_it_matches(library, film):
+    enrol(library, "Ada", face())
+    track = film(face(0.1, 2), 0)
+    subject = find(library, faces=[face(0.7, 2)])
+    assert (subject.person, subject.tracks) == (1, [track])

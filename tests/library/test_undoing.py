@@ -1,10 +1,12 @@
 import random
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 from streamproc.errors import StreamprocError, UsageError
-from tests.footage import ADA, BEA, CY, DEE, FACES, like
+from streamproc.pipeline.enrolment import enroll_samples
+from tests.footage import ADA, BEA, CY, DEE, FACES, like, track
 
 
 def state(footage):
@@ -92,3 +94,15 @@ def test_forgetting_leaves_no_name_of_theirs_to_bring_back(footage, library):
     stored = b"".join(file.read_bytes() for file in library.folder.glob("library.db*"))
     assert not [name for name in (b"Augusta", b"Countess", b"Lovelace") if name in stored]
     assert [change.kind for change in library.history()] == ["hide"]
+
+
+def test_a_face_enrolled_from_the_page_can_be_taken_back(footage, library):
+    footage.enroll("Ada", ADA)
+    [seen] = footage.each(BEA)
+    before = state(footage)
+    for name in ("Ada", "Bea"):
+        with footage.open() as db:
+            enroll_samples(db, name, Path("/b.jpg"), "a photo", track(BEA, length=0).crops)
+        assert footage.names(seen) == [name]
+        assert library.undo().description == f"A face in a photo is {name}."
+        assert state(footage) == before

@@ -6,6 +6,8 @@ import pytest
 from sample.clips import Visit, backdrop, encode, frames
 from sample.portraits import eileen, grace
 from streamproc import UsageError
+from streamproc.library import erasures
+from streamproc.library.database import open_library
 from tests.support import about, both, save_photo, spans
 
 
@@ -122,3 +124,30 @@ def test_taking_a_folder_away_unenrols_nobody(indexed, people, picnic):
 def test_a_missing_people_folder_stops_the_run_before_it_starts(library, picnic, tmp_path):
     with pytest.raises(UsageError, match="one folder of photos for each person"):
         library.index(picnic, people=tmp_path / "poeple")
+
+
+def test_moving_a_wrong_photo_out_while_a_right_one_comes_in_is_no_rename(library, people, picnic, tmp_path):
+    right = shutil.move(people / "Eileen" / "1.jpg", tmp_path / "right.jpg")
+    shutil.move(people / "Grace" / "1.jpg", people / "Eileen" / "1.jpg")
+    library.index(picnic, people=people)
+    library.set_birth_date("Eileen", "1956-11-19")
+    library.confirm(library.find()[1].id, "Eileen")
+    shutil.move(people / "Eileen" / "1.jpg", people / "Grace" / "1.jpg")
+    shutil.move(right, people / "Eileen" / "2.jpg")
+    library.index(picnic, people=people)
+    assert [appearance.person for appearance in library.find()] == ["Grace", "Eileen", "Grace"]
+    assert library.person("Eileen").born
+
+
+def test_a_forgotten_name_may_be_given_to_someone_else_and_brings_nobody_back(indexed, people, picnic):
+    indexed.forget("Grace")
+    indexed.rename("Eileen", "Grace")
+    with open_library(indexed.folder) as db:
+        assert not erasures.is_forgotten(db, "Grace")
+    shutil.rmtree(people / "Eileen")
+    [note] = indexed.index(picnic, people=people).enrolment.notes
+    assert "those of someone forgotten" in note
+    save_photo(people / "Grace" / "1.jpg", eileen().head)
+    assert indexed.index(picnic, people=people).enrolment.notes == []
+    assert roster(indexed) == {"Grace": (2, 2)}
+    assert len(indexed.find()) == 2

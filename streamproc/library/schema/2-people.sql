@@ -67,7 +67,8 @@ CREATE INDEX changes_by_person ON changes (person_id);
 CREATE TABLE corrections (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     change_id INTEGER REFERENCES changes ON DELETE SET NULL,
-    kind TEXT NOT NULL, -- it 'is' the person, is 'not' the person, or belongs 'in' the group
+    -- It 'is' the person, was 'among' a group that is them, is 'not' the person, or belongs 'in' the group.
+    kind TEXT NOT NULL,
     person_id INTEGER REFERENCES people ON DELETE CASCADE,
     group_id INTEGER REFERENCES groups ON DELETE CASCADE,
     earlier_group INTEGER,

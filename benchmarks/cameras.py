@@ -53,7 +53,7 @@ def cost(seed: int) -> None:
             report(f"  of which {stage}", seconds)
         report("  names announced", names)
         report("  memory, MB", memory / 1e6)
-        _capacity(server, library, round(psutil.cpu_count() * DOOR_S / sum(stages.values())))
+        _capacity(server, library, round(0.65 * psutil.cpu_count() * DOOR_S / sum(stages.values())))
 
 
 def _capacity(server: RtspServer, library: Path, guess: int) -> None:
@@ -70,7 +70,7 @@ def _capacity(server: RtspServer, library: Path, guess: int) -> None:
         report(f"{count} such cameras: % of looks dropped", share := 100 * dropped / (taken + dropped))
         report("  mean lag at the end, s", lag / count)
         report("  memory, MB", memory / 1e6)
-        held, count = (count, count) if share < 1 else (0, count - max(2, count // 8))
+        held, count = (count, count) if share < 1 else (0, count - max(1, count // 8))
     report("cameras held with under 1% of looks dropped", held)
 
 

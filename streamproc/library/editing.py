@@ -9,7 +9,6 @@ from streamproc.library.correcting import withdraw_before_birth
 from streamproc.library.database import Database
 from streamproc.library.groups import LISTED
 from streamproc.library.naming import Namer
-from streamproc.names import clean_name
 from streamproc.settings import grouping as settings
 
 MOVED_BY_A_MERGE = ("enrolments", "corrections", "changes", "events")
@@ -17,9 +16,7 @@ MOVED_BY_A_MERGE = ("enrolments", "corrections", "changes", "events")
 
 def rename(db: Database, name: str, new_name: str) -> None:
     person = people.person_id(db, name)
-    if (former := people.name_of(db, person)) == clean_name(new_name):
-        raise UsageError(f"{former!r} is their name already.")
-    history.begin(db, "rename", person, former=former)
+    history.begin(db, "rename", person, former=people.name_of(db, person))
     people.rename(db, name, new_name)
 
 

@@ -76,7 +76,7 @@ ORPHAN_VISIT_S = 120.0
 """A visit whose reader has been silent for this long is ended. Redis may be away for a minute."""
 REMEMBERED_VISITS = 20_000
 """Ended visits whose repeated reports raise no event."""
-GALLERY_POLL_S, TICK_S = 0.25, 0.1
+GALLERY_POLL_S, TICK_S = 0.5, 0.15
 
 # Storing and retention
 

@@ -173,7 +173,6 @@ def test_erasing_tracks_takes_their_corrections_samples_and_history(footage, lib
         ("split", ([1],), UsageError, "whole of group"),
         ("set_birth_date", ("Ada", "01/02/2003"), UsageError, "Write it as"),
         ("set_birth_date", ("Ada", "2999-01-01"), UsageError, "and today"),
-        ("rename", ("ada", "Ada"), UsageError, "their name already"),
         ("hide", ("Ada", False), UsageError, "not hidden"),
         ("hide", (1, False), UsageError, "not hidden"),
         ("set_birth_date", ("Ada", None), UsageError, "has no birth date"),

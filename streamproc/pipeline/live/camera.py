@@ -72,7 +72,7 @@ class CameraReader:
     def _look_at_arrivals(self) -> tuple[float, float] | None:
         """Gives the times of the first and last frames."""
         times, began, tracking = [], time.thread_time(), 0.0
-        is_idle = not (self._visits.open or (self._tracker and self._tracker.in_view()))
+        is_idle = not (self._tracker and self._tracker.in_view())
         for frame in self._pacer.frames(self._receiver.take(), is_idle):
             before = time.thread_time()
             self._look_at(frame)

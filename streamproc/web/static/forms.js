@@ -33,7 +33,7 @@ async function send(form) {
   form.reset(); // A refresh keeps only what has been typed and not sent.
   const last = made.at(-1);
   if (form.getAttribute("action") === "/api/undo") return conclude({ message: `Undone: ${last.description}` });
-  const message = problem ?? (made.length > 1 ? `Made ${made.length} changes.` : last.description);
+  const message = problem ?? (made.length > 1 ? `Made ${made.length} changes.` : [last.description, ...last.notes].join(" "));
   const news = { message, changes: [...new Set(made.map((change) => change.id))], failed: Boolean(problem) };
   return conclude(news, form.dataset.then && personPage(last.person));
 }

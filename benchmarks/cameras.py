@@ -53,7 +53,7 @@ def cost(seed: int) -> None:
             report(f"  of which {stage}", seconds)
         report("  names announced", names)
         report("  memory, MB", memory / 1e6)
-        _capacity(server, library, round(0.65 * psutil.cpu_count() * DOOR_S / sum(stages.values())))
+        _capacity(server, library, round(0.5 * psutil.cpu_count() * DOOR_S / sum(stages.values())))
 
 
 def _capacity(server: RtspServer, library: Path, guess: int) -> None:

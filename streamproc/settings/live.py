@@ -27,8 +27,9 @@ NO_PICTURE_S = 20.0
 
 # Staying live
 
-ROUND_S = 0.08
-"""A reader serves each of its cameras this often. Frames decoded back to back share the processor's cache."""
+ROUND_S, IDLE_ROUND_S = 0.08, 0.16
+"""A reader serves its cameras this often; packets wait for the second while nobody is in view. Frames decoded back to
+back share the processor's cache."""
 IDLE_TAIL_S = 0.4
 """While nobody is in view, this much before each key frame is not decoded: half of the shortest visit that counts."""
 LATE_S = 0.6
@@ -49,8 +50,9 @@ FIRST_CROPS_S = 0.4
 """A camera's new face is described at once, and then this often, so that its name comes soon."""
 VISIT_GAP_S = 5.0
 """Someone who is out of sight for longer has left. Each camera may set its own."""
-SAME_VISIT_SIMILARITY = 0.55
-"""The cosine from which two tracks within that gap are one. Two poor faces of strangers reach 0.52."""
+SAME_VISIT_SIMILARITY = 0.7
+"""The cosine from which two tracks within that gap are one. Under one camera, one pair of strangers in a thousand
+reaches 0.61; the same face moments apart mostly scores far more."""
 REPORT_PAUSE_SHARE, LONGEST_REPORT_PAUSE_S, BETTER_VIEW = 0.125, 120.0, 1.1
 """A visit's new crops wait for this share of its age, unless one is this many times as good as its view's best."""
 MOST_ABSORBED = 20

@@ -31,6 +31,14 @@ def test_two_faces_at_once_are_two_visits_and_a_late_likeness_joins_two():
     assert [(visit.key, visit.absorbed) for visit in visits.open] == [("a", ["b"]), ("twin", [])]
 
 
+def test_a_look_alike_who_comes_next_is_another_visit():
+    visits, alike = Visits(gap=5), change("alike", 4, 5)
+    alike.track.crops[0].descriptor[1] = 14
+    for step in (change("a", 0, 3), alike):
+        visits.take(step)
+    assert len(visits.open) == 2
+
+
 def test_someone_who_sits_for_hours_is_told_of_rarely():
     visits, told = Visits(gap=5), 0
     for time in range(0, 3 * 3600, 4):

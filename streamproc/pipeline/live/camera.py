@@ -73,7 +73,8 @@ class CameraReader:
         """Gives the times of the first and last frames."""
         times, began, tracking = [], time.thread_time(), 0.0
         is_idle = not (self._tracker and self._tracker.in_view())
-        for frame in self._pacer.frames(self._receiver.take(), is_idle):
+        arrivals = self._receiver.take(live.IDLE_ROUND_S if is_idle and not self._receiver.has_ended else 0)
+        for frame in self._pacer.frames(arrivals, is_idle):
             before = time.thread_time()
             self._look_at(frame)
             times.append(frame.time)

@@ -42,7 +42,10 @@ class Receiver:
         """Only a file does."""
         threading.Thread(target=self._run, name="receiver", daemon=True).start()
 
-    def take(self) -> list[Arrival]:
+    def take(self, least_wait: float) -> list[Arrival]:
+        """All that has arrived, once the first has waited this long."""
+        if not self._waiting or time.monotonic() - self._waiting[0].at < least_wait:
+            return []
         return [self._waiting.popleft() for _ in range(len(self._waiting))]
 
     def _run(self) -> None:

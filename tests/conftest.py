@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,8 @@ def pytest_configure():
     # Once, before the parallel workers start, which inherit it.
     os.environ["STREAMPROC_MODELS"] = str(model_copies())
     os.environ.update(ONE_THREAD)
+    # A run in a shell's background ignores Ctrl-C, and so would every program that it starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

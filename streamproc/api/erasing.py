@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from streamproc.config import Config
 from streamproc.errors import StreamprocError
-from streamproc.library import cameras, forgetting, people, subjects
+from streamproc.library import forgetting, people, roster, subjects
 from streamproc.library.database import Database
 from streamproc.library.subjects import Request
 from streamproc.outputs import clip_cache
@@ -61,7 +61,9 @@ def _services(config: Config) -> dict[str, object]:
 
 def _unconfigured(db: Database, config: Config) -> tuple[str, ...]:
     """Without cameras, neither has ever had a face of ours for long."""
-    return tuple(name for name, service in _services(config).items() if not service and cameras.states(db))
+    if not roster.cameras_heard(db):
+        return ()
+    return tuple(name for name, service in _services(config).items() if not service)
 
 
 def _clear_clips(db: Database) -> str | None:

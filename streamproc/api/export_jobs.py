@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar
 
 from streamproc import settings
-from streamproc.errors import MediaError, StreamprocError, UsageError
+from streamproc.api.base import checked_jobs
+from streamproc.errors import MediaError, StreamprocError
 from streamproc.pipeline.pool import Pool
 
 Result = TypeVar("Result")
@@ -26,9 +27,7 @@ class Job(NamedTuple):
 
 class Children:
     def __init__(self, processes: int | None) -> None:
-        if processes is not None and processes < 1:
-            raise UsageError("The number of jobs must be 1 or more.")
-        self._pool = Pool(processes, lambda: None)
+        self._pool = Pool(checked_jobs(processes), lambda: None)
 
     def __enter__(self) -> Self:
         return self

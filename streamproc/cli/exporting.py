@@ -16,7 +16,6 @@ from streamproc.settings import export as settings
 from streamproc.timecode import timecode
 
 export = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Write videos, subtitles, sidecars or data.")
-COMMANDS: list[Callable[..., None]] = []
 
 _Mirror = Annotated[str | None, typer.Option(metavar="DIR", help="Where to write. [default: beside each file]")]
 _Update = Annotated[bool, typer.Option("--update", help="Renew or remove earlier exports that nobody has edited.")]

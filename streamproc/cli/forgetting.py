@@ -1,7 +1,6 @@
 """`forget`, `export data` and `backup`."""
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -104,6 +103,3 @@ def _confirmed() -> bool:
     except typer.Abort:
         say("")
         return False
-
-
-COMMANDS: list[Callable[..., None]] = [forget, backup]

@@ -26,9 +26,9 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     searching.keyframes,
     watching.watch,
     watching.cameras,
-    *serving.COMMANDS,
-    *forgetting.COMMANDS,
-    *exporting.COMMANDS,
+    serving.serve,
+    forgetting.forget,
+    forgetting.backup,
     recognisers.recogniser,
 )
 for command in _COMMANDS:

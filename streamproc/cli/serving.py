@@ -2,7 +2,6 @@
 
 import signal
 import sys
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -37,6 +36,3 @@ def serve(
     # The server raises the signal again once it has shut down.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     server.serve(library, config_file(context), host=host, port=port, on_ready=ready)
-
-
-COMMANDS: list[Callable[..., None]] = [serve]

@@ -5,7 +5,7 @@ import math
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from datetime import UTC, date, datetime
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,8 +14,11 @@ from streamproc.browsing_types import NotFoundError
 from streamproc.geometry import Box
 from streamproc.library import merging
 from streamproc.library.database import Database
+from streamproc.library.groups import local
 from streamproc.links import link_to
 from streamproc.types import Appearance, KeyFrame, Person
+
+PLACES = "SELECT source_id, path FROM files UNION ALL SELECT source_id, name FROM cameras"
 
 
 class Place(NamedTuple):
@@ -26,7 +29,7 @@ class Place(NamedTuple):
 
 
 def places(db: Database, wanted: Callable[[Path], bool] = lambda _: True) -> list[Place]:
-    rows = db.execute("SELECT source_id, path FROM files UNION ALL SELECT source_id, name FROM cameras")
+    rows = db.execute(PLACES)
     return [place for source, path in rows if wanted((place := Place(source, Path(os.fsdecode(path)))).path)]
 
 
@@ -54,11 +57,17 @@ def find(
 
 def by_ids(db: Database, ids: Sequence[int]) -> list[Appearance]:
     """In the order given, without those that are gone. Of a file's copies, one that exists is chosen."""
-    found: dict[int, Appearance] = {}
-    for appearance in _read(db, "a.id IN (SELECT value FROM json_each(:ids))", ids=json.dumps(list(ids))):
-        if appearance.id not in found or not os.path.exists(found[appearance.id].source):
-            found[appearance.id] = appearance
+    found = one_of_each(_read(db, "a.id IN (SELECT value FROM json_each(:ids))", ids=json.dumps(list(ids))))
     return [found[id_] for id_ in ids if id_ in found]
+
+
+def one_of_each(found: Iterable[Appearance]) -> dict[int, Appearance]:
+    """By id. Among copies of a file, one that is still there."""
+    chosen: dict[int, Appearance] = {}
+    for appearance in found:
+        if appearance.id not in chosen or not os.path.exists(chosen[appearance.id].source):
+            chosen[appearance.id] = appearance
+    return chosen
 
 
 def get(db: Database, track: int) -> Appearance:
@@ -165,7 +174,7 @@ def _read(db: Database, condition: str, **parameters: object) -> Iterator[Appear
             score=score,
             status=status,
             candidate=name if status == "unclear" else None,
-            recorded=datetime.fromtimestamp(origin + start, UTC).astimezone(),
+            recorded=local(origin + start),
             key_frame=KeyFrame(time, Box(*box), yaw, quality, (width, height), db.frame_path(id_)),
             camera=camera,
             visit=visit,

@@ -19,10 +19,6 @@ def fingerprint(name: str) -> str:
     return f"camera:{name}"
 
 
-def names_of_people(db: Database) -> dict[int, str]:
-    return dict(db.execute("SELECT id, name FROM people"))
-
-
 def register(db: Database, name: str, link: str | None, visit_gap: float) -> int:
     """The id of the camera's source."""
     known = db.execute("SELECT source_id, link, visit_gap FROM cameras WHERE name = ?", [name]).fetchone()

@@ -3,8 +3,6 @@
 import hashlib
 from collections.abc import Iterable
 
-import numpy as np
-
 from streamproc.library import people, tracks
 from streamproc.library.company import Place
 from streamproc.library.database import Database
@@ -19,10 +17,7 @@ def remember(db: Database, name: str, photo: str | None, places: Iterable[Place]
     db.executemany("INSERT INTO forgotten_marks VALUES (?, ?)", [(mark, forgotten) for mark in marks])
     db.executemany(
         "INSERT INTO erasures SELECT ?, fingerprint, ?, ?, ? FROM sources WHERE id = ?",
-        [
-            (forgotten, start, end, np.array([(time, *box) for time, box in path], "<f8").tobytes(), source)
-            for source, (start, end, path) in places
-        ],
+        [(forgotten, start, end, tracks.pack_path(path), source) for source, (start, end, path) in places],
     )
 
 

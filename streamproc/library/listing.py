@@ -1,15 +1,15 @@
 """People and sources, a page at a time."""
 
 import os
-from datetime import UTC, date, datetime
+from datetime import date
 from pathlib import Path
 
 from streamproc.browsing_types import NotFoundError, Page, Profile, Source
+from streamproc.library.appearances import PLACES
 from streamproc.library.database import Database
+from streamproc.library.groups import local
 from streamproc.media.discovery import is_photo
 from streamproc.names import name_key
-
-_PLACES = "SELECT source_id, path FROM files UNION ALL SELECT source_id, name FROM cameras"
 
 
 def profiles(db: Database, text: str, hidden: bool, window: slice) -> Page[Profile]:
@@ -48,7 +48,7 @@ def count_groups(db: Database, hidden: bool, unclear: bool) -> int:
 def sources_named(db: Database, text: str) -> set[int]:
     """The files whose path holds the text, and the cameras whose name does."""
     wanted = name_key(text)
-    return {source for source, place in db.execute(_PLACES) if wanted in name_key(os.fsdecode(place))}
+    return {source for source, place in db.execute(PLACES) if wanted in name_key(os.fsdecode(place))}
 
 
 def sources(db: Database, text: str, window: slice) -> Page[Source]:
@@ -63,7 +63,7 @@ def sources(db: Database, text: str, window: slice) -> Page[Source]:
 
 
 def source(db: Database, id_: int) -> Source:
-    places = [place for (place,) in db.execute(f"SELECT path FROM ({_PLACES}) WHERE source_id = ?", [id_])]
+    places = [place for (place,) in db.execute(f"SELECT path FROM ({PLACES}) WHERE source_id = ?", [id_])]
     if not places:
         raise NotFoundError(f"The library has no source {id_}.")
     path, is_camera = Path(os.fsdecode(max(places, key=os.path.exists))), isinstance(places[0], str)
@@ -79,7 +79,7 @@ def source(db: Database, id_: int) -> Source:
         id=id_,
         kind="camera" if is_camera else "photo" if is_photo(path) else "video",
         path=path,
-        recorded=None if is_camera else datetime.fromtimestamp(time, UTC).astimezone(),
+        recorded=None if is_camera else local(time),
         duration=0.0 if is_camera else max([duration or 0.0, *(end for *_, end in seen)]),
         people=[name for name, *_ in seen if name],
         appearances=sum(count for _, count, *_ in seen),

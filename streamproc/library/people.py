@@ -42,6 +42,10 @@ def is_enrolled(db: Database, name: str) -> bool:
     return bool(db.value("SELECT 1 FROM people WHERE key = ?", [name_key(name)]))
 
 
+def names(db: Database) -> dict[int, str]:
+    return dict(db.execute("SELECT id, name FROM people"))
+
+
 def name_of(db: Database, person: int) -> str:
     return str(db.value("SELECT name FROM people WHERE id = ?", [person]))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from streamproc import settings
 from streamproc.events import Event
-from streamproc.library import cameras, erasures
+from streamproc.library import cameras, erasures, people
 from streamproc.library.database import Database
 
 
@@ -22,7 +22,7 @@ class LastSeen(NamedTuple):
 
 
 def read(db: Database) -> Roster:
-    return Roster(dict(db.execute("SELECT id, name FROM people")), db.value("SELECT count(*) FROM forgotten"))
+    return Roster(people.names(db), db.value("SELECT count(*) FROM forgotten"))
 
 
 def last_seen(db: Database) -> list[tuple[int, LastSeen]]:

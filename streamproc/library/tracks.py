@@ -57,7 +57,7 @@ def _columns(track: Track) -> dict[str, object]:
         "key_quality": best.quality,
         "frame_width": track.picture.frame_size[0],
         "frame_height": track.picture.frame_size[1],
-        "path": b"".join(_WAYPOINT.pack(time, *box) for time, box in track.path),
+        "path": pack_path(track.path),
     }
 
 
@@ -102,6 +102,10 @@ def record(db: Database, decisions: Iterable[tuple[int, Decision]]) -> None:
             OR abs(score - ?3) > {grouping.SAME_SCORE} OR abs(threshold - ?4) > {grouping.SAME_THRESHOLD})""",
         [(*decision, track) for track, decision in decisions],
     )
+
+
+def pack_path(path: Iterable[Waypoint]) -> bytes:
+    return b"".join(_WAYPOINT.pack(time, *box) for time, box in path)
 
 
 def unpack_path(stored: bytes) -> list[Waypoint]:

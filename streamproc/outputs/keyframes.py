@@ -50,7 +50,7 @@ class _Written:
 
 
 def write_key_frames(db: Database, found: list[Appearance], mode: KeyFrameMode, out: Path) -> KeyFrameReport:
-    found = _one_of_each(found)
+    found = list(appearances.one_of_each(found).values())
     picks = _best_of_each_view(db, found) if mode == "per-view" else [p for a in found for p in _picks(db, a, mode)]
     report = KeyFrameReport()
     tiles: list[Tile] = []
@@ -71,15 +71,6 @@ def write_key_frames(db: Database, found: list[Appearance], mode: KeyFrameMode, 
                 write_sheets()
     write_sheets()
     return report
-
-
-def _one_of_each(found: list[Appearance]) -> list[Appearance]:
-    """Among copies of a file, one that is still there."""
-    chosen: dict[int, Appearance] = {}
-    for appearance in found:
-        if appearance.id not in chosen or not os.path.exists(chosen[appearance.id].source):
-            chosen[appearance.id] = appearance
-    return list(chosen.values())
 
 
 def _picks(db: Database, appearance: Appearance, mode: KeyFrameMode) -> list[_Pick]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from streamproc import metrics
-from streamproc.library import cameras, state, training
+from streamproc.library import people, state, training
 from streamproc.library.database import Database
 from streamproc.pipeline import jobs
 from streamproc.pipeline.live.messages import Report, Verdict
@@ -23,7 +23,7 @@ class Standing(NamedTuple):
 
 def current_standing(db: Database, known: Standing | None) -> Standing:
     """`known` itself, if nothing has changed."""
-    basis, names = state.label(db), cameras.names_of_people(db)
+    basis, names = state.label(db), people.names(db)
     # A new reference set changes no name until the user asks.
     if known and (basis == known.basis or not state.names_are_current(db)):
         return known if names == known.names else known._replace(names=names)

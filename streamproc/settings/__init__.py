@@ -148,6 +148,8 @@ SAMPLE_QUALITY_SHARE = 0.6
 # A pair of tuples is a curve: x values, then y values, flat beyond its ends.
 # `python3 dev.py bench calibration` shows what these numbers give on the people they were set on.
 
+QUANTISED_DEVIATIONS, QUANTISED_FROM_CHANNELS = 12, 64
+"""SFace's 8-bit values reach this far from each channel's mean. Narrower layers gain no speed, and stay as floats."""
 HIGHLIGHT_LEVEL, MAX_GAIN = 200, 4
 """A dark face is brightened until its highlights reach this level, by at most this factor."""
 CHANCE_THRESHOLD, CHANCE_THRESHOLD_PER_LOG_PEOPLE = 0.26, 0.028

@@ -65,8 +65,11 @@ class Frame:
 
     def image(self, longest_side: int | None = None) -> Image:
         """The whole frame, reduced if it is longer than `longest_side`."""
+        return self.region(self.box, *self.size_within(longest_side))
+
+    def size_within(self, longest_side: int | None) -> tuple[int, int]:
         scale = min(1.0, longest_side / max(self.width, self.height)) if longest_side else 1.0
-        return self.region(self.box, max(1, round(self.width * scale)), max(1, round(self.height * scale)))
+        return max(1, round(self.width * scale)), max(1, round(self.height * scale))
 
     def grey(self, box: Box, width: int, height: int) -> Image:
         """The brightness of `box`, which must overlap the frame, as a (height, width) image."""

@@ -6,10 +6,10 @@ import av
 
 from streamproc import settings
 from streamproc.media.decoded import Display
+from streamproc.media.decoder import can_skip_deblocking
 from streamproc.media.frame import Frame
 from streamproc.media.h264 import FrameNumbers
 from streamproc.media.stream import Stream
-from streamproc.media.video import can_skip_deblocking
 from streamproc.settings import live
 
 

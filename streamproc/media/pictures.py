@@ -13,9 +13,10 @@ from av.container import InputContainer
 from streamproc.errors import MediaError
 from streamproc.media.canvas import Canvas, Fitter, filters, form_of
 from streamproc.media.decoded import Display
+from streamproc.media.decoder import Stamped
 from streamproc.media.discovery import is_photo
 from streamproc.media.frame import UPRIGHT
-from streamproc.media.packets import SAME_TIME_S, Packets
+from streamproc.media.packets import SAME_TIME_S
 from streamproc.media.stretches import Stretch
 from streamproc.media.video import VideoReader
 
@@ -88,8 +89,8 @@ class _Reader(VideoReader):
         if self._before and not self.gave_any and self.end > (self._stretch.start or 0):
             yield self._before
 
-    def _timed(self, container: InputContainer, stream: av.VideoStream, packets: Packets) -> Iterator[Timed]:
-        for number, (time, picture) in enumerate(super()._timed(container, stream, packets)):
+    def _timed(self, container: InputContainer, stream: av.VideoStream, pictures: Iterator[Stamped]) -> Iterator[Timed]:
+        for number, (time, picture) in enumerate(super()._timed(container, stream, pictures)):
             if not number:
                 self.display = Display.of(stream, picture)
             if time < (self._stretch.start or 0) - SAME_TIME_S:

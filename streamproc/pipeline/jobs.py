@@ -1,6 +1,6 @@
 """The work that runs in child processes or on workers. Jobs take and give plain data, and never open the library."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -18,6 +18,7 @@ from streamproc.recognition.features import evidence
 from streamproc.recognition.gallery import Gallery
 from streamproc.recognition.recogniser import Recogniser
 from streamproc.vision.crop import Crop
+from streamproc.vision.scout import UPRIGHT
 from streamproc.vision.search import FaceSearch
 from streamproc.vision.still import crops_in
 from streamproc.vision.track import Picture, Track
@@ -71,9 +72,16 @@ def scan(tools: Tools, path: Path, stretch: Stretch) -> Scan:
         crops = [replace(crop, descriptor=sface(crop, thorough=True)) for crop in crops_in(photo, search)]
         picture = Picture.of(photo)
         return Scan([Track.of_still(crop, picture) for crop in crops], 0.0, problem)
+    return _scan_video(path, stretch, search, sface, UPRIGHT)
 
-    reader, tracker = VideoReader(path, stretch, quick=True), Tracker(search, sface)
-    tracks = [change.track for frame in reader for change in tracker.update(frame) if change.ended]
+
+def _scan_video(path: Path, stretch: Stretch, search: FaceSearch, sface: "SFace", turns: Set[int]) -> Scan:
+    tracker, tracks = Tracker(search, sface, turns=turns), []
+    for frame in (reader := VideoReader(path, stretch, quick=True, is_empty=tracker.sees_nobody)):
+        tracks += [change.track for change in tracker.update(frame) if change.ended]
+        if tracker.scout.turns != turns:
+            # The footage may be sideways, and faces missed so far.
+            return _scan_video(path, stretch, search, sface, tracker.scout.turns)
     end = min(reader.end, stretch.end or reader.end)
     # A face that first shows in the last frame belongs to the next stretch, which begins there.
     tracks += [c.track for c in tracker.finish(end) if c.ended and c.track.path[0].time != stretch.end]

@@ -3,7 +3,7 @@
 Those of the papers' recognisers and of the optional detector are in the modules beside this one.
 """
 
-SCAN_VERSION = 1
+SCAN_VERSION = 2
 """Raise this when a change makes scanning better: `index` then reads old files again."""
 TRAINING_VERSION = 1
 """Raise this when a change to features or training outdates the model that a library keeps."""
@@ -38,6 +38,10 @@ SKIP_FRAMES_FROM_RATE = 20
 """Frames a second from which the decoder skips frames that no other depends on."""
 UNFILTERED_FROM_PIXELS, UNFILTERED_FROM_BITS_PER_PIXEL = 1_500_000, 0.02
 """From this size and bit rate on, the decoder skips its deblocking filter while scanning."""
+LONGEST_SKIP_S = 0.75
+"""While nobody is in view, the decoder leaps to a key frame up to this far ahead: less than a 0.8 s visit."""
+FEWEST_SKIPPED_PACKETS, LOOKAHEAD_PACKETS = 3, 400
+"""A shorter leap saves less than its scans cost. The second is enough at 480 frames a second."""
 ASSUMED_FRAME_RATE = 25
 """For raw streams that state none, as FFmpeg does."""
 MAX_STEP_BACK_S, MAX_STEP_FORWARD_S = 1.0, 10.0
@@ -47,7 +51,7 @@ TRUNCATED_BY_S = 1.0
 
 # Detection. Scores are YuNet's: real faces mostly pass 0.85, and bottles reach 0.62.
 
-SCAN_PX, SCAN_INTERVAL_S = 640, 0.5
+SCAN_PX, SCAN_INTERVAL_S = 640, 0.63
 """The whole frame is scanned at this size, this often, if it has changed: so within any 0.8 s visit."""
 CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 7.0
 """And at this size, for faces down to a hundredth of its length."""
@@ -60,9 +64,21 @@ WINDOW_PX, WINDOW_FACES = 96, 2.0
 """A known face is found again in a window of this many pixels, this many faces wide."""
 TIGHT_WINDOW_FACES = 1.4
 CLOSE_WINDOW_PX = 160
-"""The window that gives a crop its landmarks."""
+CLOSE_VIEWS = (1.4, CLOSE_WINDOW_PX, False), (2.0, CLOSE_WINDOW_PX, True), (1.4, WINDOW_PX, True)
+"""The windows that give a crop its landmarks: faces wide, pixels, and whether mirrored. Their errors differ."""
+CLEAR_SCORE = 0.9
+"""From this, in video, the first of them is enough."""
+TILTS, FINE_TILTS = (45, -45, 90, -90, 180), (25, -25)
+"""Degrees: for a doubtful face, and for one that becomes a crop."""
+TILTED_SCORE, UPRIGHT_SCORE, TILT_GAIN = 0.3, 0.86, 0.015
+"""A proposal that scores between the first two may be tilted. It is, if a turned window scores this much more."""
+SMALLEST_TILTED_PX = 30
+SIDEWAYS_SCAN_PX, SIDEWAYS_INTERVAL_S = 448, 1.9
+"""Footage in which no face has been seen yet is also scanned sideways: at this size, this often."""
+COMMON_SIZE_USES, MOST_NETWORKS = 12, 10
+"""A size of picture that the detector has met this often gets a network of its own, while there are few."""
 SMALLEST_FACE_PX = 14
-PROPOSAL_SCORE, MOST_PROPOSALS = 0.12, 500
+PROPOSAL_SCORE, MOST_PROPOSALS = 0.07, 500
 """In a scan, where small faces score low; a window then judges the proposal."""
 FOLLOW_SCORE = 0.5
 NEW_FACE_SCORE = 0.65
@@ -74,7 +90,11 @@ SAME_FACE_COVER = 0.6
 
 # Tracking. Distances are in sizes of the face.
 
-LOOK_INTERVAL_S = 0.19
+LOOK_INTERVAL_S, CALM_LOOK_INTERVAL_S = 0.19, 0.3
+CALM_FACES_PER_S, CALM_CLARITY = 1.0, 9.0
+"""In a file, looks are the second interval apart while every face is this slow, and has a crop this clear."""
+STILL_FACES_PER_S, STILL_CHANGE, STILL_CROPS = 0.25, 0.03, 2
+"""A face this slow, whose look changes less than this, is not detected again, and gets just this many crops."""
 HELD_S, HELD_BYTES, LEAST_HELD_FRAMES = 1.0, 64_000_000, 4
 """How many past frames are held, to follow a new face backwards."""
 REACH_FACES, FAR_REACH_FACES = 0.8, 2.5
@@ -119,9 +139,14 @@ CROPS_PER_TRACK = 6
 FIRST_CROP_S = 0.55
 CROP_INTERVAL_BY_CLARITY_S = (8.5, 10.5), (0.35, 1.4)
 """The best sighting of each interval becomes a crop. Clarity is the length of the clearest descriptor."""
-LONGEST_CROP_INTERVAL_S = 4.0
+LONGEST_CROP_INTERVAL_S, DRIFTED_CROP_INTERVAL_S = 4.0, 1.4
+"""The longer a face stays, the longer the interval: up to the first, or the second if its look has drifted."""
+TINY_FACE_PX, TINY_CROP_INTERVAL_S = 28, 1.4
+"""No number of crops names a smaller face."""
 CROP_PX, CROP_JPEG_QUALITY = 224, 85
 """The largest crop: its face is as large as SFace's input."""
+SMALL_CROP_PX, SMALL_CROP_JPEG_QUALITY = 160, 95
+"""A small crop is enlarged, and often brightened, along with its artefacts."""
 KEY_FRAME_PX, KEY_FRAME_JPEG_QUALITY = 640, 60
 """The stored key frame is reduced; `keyframes` reads the full one from the source."""
 WRITTEN_JPEG_QUALITY = 95

@@ -30,7 +30,8 @@ class Crop:
     def cut(cls, frame: Frame, face: Face) -> "Crop":
         area = crop_area(face.box)
         side = min(int(area.width), settings.CROP_PX)
-        jpeg = to_jpeg(frame.region(area, side, side), settings.CROP_JPEG_QUALITY)
+        fineness = settings.SMALL_CROP_JPEG_QUALITY if side < settings.SMALL_CROP_PX else settings.CROP_JPEG_QUALITY
+        jpeg = to_jpeg(frame.region(area, side, side), fineness)
         return cls(frame.time, face, yaw(face), quality(frame, face), jpeg)
 
     @property

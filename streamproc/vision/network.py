@@ -17,16 +17,16 @@ import openvino as ov  # noqa: E402
 from openvino import opset13 as ops  # noqa: E402
 from openvino import passes  # noqa: E402
 
-__all__ = ["ANY_SIZE", "Network", "Node", "image_input", "ops", "per_channel", "read_network", "weights_of"]
+__all__ = ["Graph", "Network", "Node", "graph", "image_input", "ops", "per_channel", "read_network", "weights_of"]
 
-ANY_SIZE = -1
+# OpenVINO's model and its operations have no type annotations.
+Graph = Any
 Node = Any
-"""An operation of OpenVINO's graph, which has no type annotations."""
 
 _CORE = ov.Core()
 
 
-def read_network(path: Path) -> Any:
+def read_network(path: Path) -> Graph:
     """The published model, with its quantised weights expanded."""
     published = _CORE.read_model(path)
     # SFace lists its weights as further inputs, which nothing reads.
@@ -46,19 +46,24 @@ def per_channel(values: Floats) -> Floats:
     return np.ascontiguousarray(values, np.float32).reshape(1, -1, 1, 1)
 
 
-def image_input(side: int) -> tuple[Node, Node]:
+def image_input() -> tuple[Node, Node]:
     """A graph's parameter, for an image as OpenCV holds it, and the same with its channels first."""
-    image = ops.parameter([1, side, side, 3], np.float32)
+    image = ops.parameter([1, -1, -1, 3], np.float32)
     return image, ops.transpose(image, np.array([0, 3, 1, 2]))
 
 
+def graph(image: Node, output: Node) -> Graph:
+    return ov.Model([output], [image])
+
+
 class Network:
-    """A graph from one image to one array.
+    """A graph from one image to one array, compiled for a `size` of (height, width), or for any.
 
     Whole jobs run side by side, one to a core, which beats threads inside a network.
     """
 
-    def __init__(self, image: Node, output: Node) -> None:
+    def __init__(self, model: Graph, size: tuple[int, int] | None) -> None:
+        model.reshape([1, *(size or (-1, -1)), 3])
         options = {
             "INFERENCE_NUM_THREADS": 1,
             "ENABLE_CPU_PINNING": False,
@@ -66,7 +71,7 @@ class Network:
             # Each size of input leaves its kernels in this cache.
             "CPU_RUNTIME_CACHE_CAPACITY": 400,
         }
-        self._request = _CORE.compile_model(ov.Model([output], [image]), "CPU", options).create_infer_request()
+        self._request = _CORE.compile_model(model, "CPU", options).create_infer_request()
 
     def __call__(self, image: Image) -> Floats:
         """The output, without its batch axis. The next call overwrites it."""

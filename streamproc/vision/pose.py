@@ -13,7 +13,7 @@ def eye_yaw(face: Face) -> float:
     """
     eyes, across = _axes(face)
     a = ((eyes - complex(*face.box.centre)) / across).real
-    r = face.box.width / 2
+    r = (face.box.width if abs(across.real) >= abs(across.imag) else face.box.height) / 2
     return math.degrees(math.asin(max(-1.0, min(1.0, a / r))))
 
 

@@ -1,15 +1,17 @@
-"""Where in a frame, and at what scale, the detector looks."""
+"""Where in a frame, and at what scale and angle, the detector looks."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
 
 from streamproc import settings
 from streamproc.geometry import Box
-from streamproc.media.frame import Frame, Image
+from streamproc.media.frame import Frame
 from streamproc.vision.face import Face
+from streamproc.vision.thumbnail import Change
+from streamproc.vision.view import Detector, View
 from streamproc.vision.zones import Zones
-
-Detector = Callable[[Image, float], list[Face]]
-"""Takes a BGR image and a least score; gives the faces, the most confident first."""
 
 
 class FaceSearch:
@@ -21,69 +23,101 @@ class FaceSearch:
     def limited_by(self, zones: Zones) -> "FaceSearch":
         return FaceSearch(self._detector, zones)
 
-    def everywhere(self, frame: Frame, longest_side: int, known: Iterable[Face] = ()) -> list[Face]:
+    def everywhere(self, frame: Frame, longest_side: int, known: Iterable[Face] = (), tilt: int = 0) -> list[Face]:
         """The faces in the frame, scanned at `longest_side` pixels, other than the `known` ones."""
-        image = frame.image(longest_side)
-        height, width = image.shape[:2]
-        found = self._detector(image, settings.PROPOSAL_SCORE)
-        proposals = [face.placed(frame.box, width, height) for face in found[: settings.MOST_PROPOSALS]]
+        return self._judged(frame, self._proposed(frame, longest_side, tilt), known)
+
+    def where_changed(
+        self, frame: Frame, change: Change, longest_side: int, known: Iterable[Face], tilt: int = 0
+    ) -> list[Face]:
+        """As `everywhere`. If little has changed, as under a fixed camera, only that part is scanned."""
+        view = _view_of_part(frame, change.area, longest_side, tilt)
+        found = (
+            self._within(frame, view, settings.PROPOSAL_SCORE) if view else self._proposed(frame, longest_side, tilt)
+        )
+        return self._judged(frame, [face for face in found if change.touches(face.box)], known)
+
+    def near(self, frame: Frame, box: Box, tilt: float = 0.0) -> Face | None:
+        """The face of about this size that is nearest to `box`, if there is one close by."""
+        face = self._nearest(frame, box, settings.WINDOW_FACES, tilt)
+        if face and face.score >= settings.CROP_SCORE:
+            return face
+        # A profile, or a face at the frame's edge, scores better with less around it.
+        face = self._nearest(frame, face.box if face else box, settings.TIGHT_WINDOW_FACES, tilt) or face
+        return self._uprighted(frame, face, settings.TILTS[:2]) if face and face.score < settings.CROP_SCORE else face
+
+    def closely(self, frame: Frame, face: Face, thorough: bool = False) -> Face:
+        """The same face with finer landmarks: the mean of several views, unless the first leaves no doubt."""
+        first = self._again(frame, face, *settings.CLOSE_VIEWS[0])
+        if first and first.score >= settings.CLEAR_SCORE and not thorough:
+            return first
+        if (upright := self._uprighted(frame, face, settings.FINE_TILTS)) is not face:
+            face, first = upright, self._again(frame, upright, *settings.CLOSE_VIEWS[0])
+        others = (self._again(frame, first or face, *view) for view in settings.CLOSE_VIEWS[1:])
+        views = [view for view in (first, *others) if view] or [face]
+        landmarks = np.average([view.landmarks for view in views], 0, [view.score**4 for view in views])
+        return replace(first or face, landmarks=landmarks.astype(np.float32))
+
+    def _proposed(self, frame: Frame, longest_side: int, tilt: int) -> list[Face]:
+        whole = View(frame.box, *frame.size_within(longest_side), tilt)
+        proposals = whole.faces(frame, self._detector, settings.PROPOSAL_SCORE)[: settings.MOST_PROPOSALS]
         # The detector misses a face that fills the picture, unless it is reduced and given a margin.
         side = max(frame.width, frame.height) * settings.CLOSE_UP_MARGIN
-        proposals += self._within(frame, Box.around(frame.box.centre, side, side), settings.WINDOW_PX)
-        return self._judged(frame, proposals, known)
+        reduced = View(Box.around(frame.box.centre, side, side).rounded(), settings.WINDOW_PX, settings.WINDOW_PX, tilt)
+        return proposals + self._within(frame, reduced)
 
-    def where_changed(self, frame: Frame, changed: Box, known: Iterable[Face]) -> list[Face]:
-        """As `everywhere`. If little has changed, as under a fixed camera, that part gets a closer and cheaper look."""
-        side = max(frame.width, frame.height) * settings.PATCH_PX / settings.CLOSE_SCAN_PX
-        if max(changed.width, changed.height) > settings.PATCH_FILL * side or side < settings.PATCH_PX / 2:
-            return self.everywhere(frame, settings.SCAN_PX, known)
-        patch = Box.around(changed.centre, side, side)
-        return self._judged(frame, self._within(frame, patch, settings.PATCH_PX, settings.PROPOSAL_SCORE), known)
+    def _again(self, frame: Frame, face: Face, faces_wide: float, side: int, mirrored: bool) -> Face | None:
+        view = View.around(face.box, faces_wide, side, face.tilt, mirrored)
+        found = self._within(frame, view, settings.CROP_SCORE)
+        return next((other for other in found if other.box.iou(face.box) > settings.SAME_FACE_IOU), None)
 
     def _judged(self, frame: Frame, proposals: list[Face], known: Iterable[Face]) -> list[Face]:
         faces = list(known)
         first_new = len(faces)
         for proposal in proposals:
-            if not _is_among(proposal, faces):
-                face = self._nearest(frame, proposal.box, settings.TIGHT_WINDOW_FACES)
-                face = max(face or proposal, proposal, key=lambda face: face.score)
-                if (
-                    face.score >= settings.NEW_FACE_SCORE
-                    and self._is_usable(face, frame)
-                    and not _is_among(face, faces)
-                ):
-                    faces.append(face)
+            if _is_among(proposal, faces):
+                continue
+            face = self._nearest(frame, proposal.box, settings.TIGHT_WINDOW_FACES, proposal.tilt, settings.TILTED_SCORE)
+            if face and face.score < settings.UPRIGHT_SCORE:
+                face = self._uprighted(frame, face, settings.TILTS)
+            face = max(face or proposal, proposal, key=lambda face: face.score)
+            if face.score >= settings.NEW_FACE_SCORE and self._is_usable(face, frame) and not _is_among(face, faces):
+                faces.append(face)
         return faces[first_new:]
 
-    def near(self, frame: Frame, box: Box) -> Face | None:
-        """The face of about this size that is nearest to `box`, if there is one close by."""
-        face = self._nearest(frame, box, settings.WINDOW_FACES)
-        if face and face.score >= settings.CROP_SCORE:
+    def _uprighted(self, frame: Frame, face: Face, tilts: Iterable[float]) -> Face:
+        """The face as it is seen at the best of these further tilts, if that is clearly better."""
+        if face.box.size < settings.SMALLEST_TILTED_PX:
             return face
-        # A profile, or a face at the frame's edge, scores better with less around it.
-        return self._nearest(frame, face.box if face else box, settings.TIGHT_WINDOW_FACES) or face
+        least = max(settings.SURE_SCORE, face.score + settings.TILT_GAIN)
+        turned = (self._nearest(frame, face.box, settings.TIGHT_WINDOW_FACES, face.tilt + t, least) for t in tilts)
+        return max(filter(None, turned), key=lambda face: face.score, default=face)
 
-    def closely(self, frame: Frame, face: Face) -> Face:
-        """The same face with finer landmarks, from a larger window that it nearly fills."""
-        finer = self._nearest(frame, face.box, settings.TIGHT_WINDOW_FACES, settings.CLOSE_WINDOW_PX)
-        if finer and finer.score >= settings.CROP_SCORE and finer.box.iou(face.box) > settings.SAME_FACE_IOU:
-            return finer
-        return face
+    def _nearest(
+        self, frame: Frame, box: Box, faces_wide: float, tilt: float, least: float = settings.FOLLOW_SCORE
+    ) -> Face | None:
+        faces = self._within(frame, View.around(box, faces_wide, settings.WINDOW_PX, tilt), least)
+        return min((f for f in faces if is_near(box, f.box)), key=lambda face: box.distance(face.box), default=None)
 
-    def _nearest(self, frame: Frame, box: Box, faces_wide: float, side: int = settings.WINDOW_PX) -> Face | None:
-        faces = (face for face in self._within(frame, box.square(faces_wide), side) if is_near(box, face.box))
-        return min(faces, key=lambda face: box.distance(face.box), default=None)
-
-    def _within(self, frame: Frame, area: Box, side: int, least: float = settings.FOLLOW_SCORE) -> list[Face]:
-        area = area.rounded()
-        found = self._detector(frame.region(area, side, side), least)
-        faces = (face.placed(area, side, side) for face in found)
-        return [face for face in faces if self._is_usable(face, frame)]
+    def _within(self, frame: Frame, view: View, least: float = settings.FOLLOW_SCORE) -> list[Face]:
+        return [face for face in view.faces(frame, self._detector, least) if self._is_usable(face, frame)]
 
     def _is_usable(self, face: Face, frame: Frame) -> bool:
         in_view = face.box.scaled(0.5).intersection(frame.box).area > 0
         admitted = self._zones is None or self._zones.admit(face, frame)
         return face.box.size >= settings.SMALLEST_FACE_PX and in_view and admitted
+
+
+def _view_of_part(frame: Frame, part: Box, longest_side: int, tilt: int) -> View | None:
+    """A patch at the scale of a close scan, or else half of the frame, if either holds `part` with room around it."""
+    side = max(frame.width, frame.height) * settings.PATCH_PX / settings.CLOSE_SCAN_PX
+    if max(part.width, part.height) <= settings.PATCH_FILL * side and side >= settings.PATCH_PX / 2:
+        return View(Box.around(part.centre, side, side).rounded(), settings.PATCH_PX, settings.PATCH_PX, tilt)
+    if frame.width > frame.height and part.width <= settings.PATCH_FILL * frame.width / 2:
+        half = Box.around((part.centre[0], frame.height / 2), frame.width / 2, frame.height).rounded()
+        width, height = frame.size_within(longest_side)
+        return View(half, max(1, width // 2), height, tilt)
+    return None
 
 
 def is_near(expected: Box, box: Box, reach: float = settings.REACH_FACES) -> bool:

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from streamproc import settings
+from streamproc.geometry import Box
 from streamproc.media.frame import Frame, Image
 from streamproc.vision.crop import Crop
 from streamproc.vision.face import Face, Floats
@@ -20,14 +22,18 @@ Describe = Callable[[Crop], Floats]
 _LOOK_PX = 16
 
 
+def look_at(frame: Frame, box: Box) -> Image:
+    """A tiny picture, which shows for next to nothing that a face has changed, though not whose it is."""
+    patch = frame.region(box, _LOOK_PX, _LOOK_PX)
+    return patch - np.array(cv2.mean(patch)[:3], np.float32)
+
+
 class Sighting:
     """It is cropped and described only if someone asks."""
 
     def __init__(self, frame: Frame, face: Face, search: FaceSearch, describe: Describe) -> None:
         self.frame, self.face, self._search, self._describe = frame, face, search, describe
-        patch = frame.region(face.box, _LOOK_PX, _LOOK_PX).astype(np.float32)
-        self.look: Image = patch - patch.mean((0, 1))
-        """A tiny picture, which shows for next to nothing that a face has changed, though not whose it is."""
+        self.look = look_at(frame, face.box)
 
     @property
     def is_croppable(self) -> bool:

@@ -1,11 +1,40 @@
 """Comparing whole frames cheaply: has anything moved, has the camera, is this a cut?"""
 
+from math import ceil
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
 from streamproc import settings
 from streamproc.geometry import Box
 from streamproc.media.frame import Frame, Image
+
+
+class Change(NamedTuple):
+    frame: Box
+    spots: Image
+    """A grid over the frame, which is 1 where it has changed."""
+
+    @property
+    def area(self) -> Box:
+        """The part of the frame that holds every spot."""
+        x, y, columns, rows = cv2.boundingRect(self.spots)
+        across, down = self._spot_size
+        return Box(x * across, y * down, columns * across, rows * down)
+
+    def joined(self, other: "Change | None") -> "Change":
+        return Change(self.frame, self.spots | other.spots) if other else self
+
+    def touches(self, box: Box) -> bool:
+        (across, down), (x, y, width, height) = self._spot_size, box.intersection(self.frame)
+        return bool(
+            self.spots[int(y / down) : ceil((y + height) / down), int(x / across) : ceil((x + width) / across)].any()
+        )
+
+    @property
+    def _spot_size(self) -> tuple[float, float]:
+        return self.frame.width / self.spots.shape[1], self.frame.height / self.spots.shape[0]
 
 
 class Thumbnail:
@@ -17,16 +46,15 @@ class Thumbnail:
             np.float32
         )
 
-    def changed_area(self, earlier: "Thumbnail") -> Box | None:
-        """The part of the frame that holds every spot that has changed by more than noise."""
-        width, height = self._frame_size
-        if self._frame_size != earlier._frame_size:
-            return Box(0, 0, width, height)
+    def change_from(self, earlier: "Thumbnail | None") -> Change | None:
+        """None if no spot has changed by more than noise."""
+        frame = Box(0, 0, *self._frame_size)
+        if earlier is None or self._frame_size != earlier._frame_size:
+            return Change(frame, np.ones((1, 1), np.uint8))
         # Dark footage has faint changes.
-        least = np.clip(self._coarse.std() / 4, *settings.CHANGE_LEVELS)
-        x, y, columns, rows = cv2.boundingRect((cv2.absdiff(self._fine, earlier._fine) > least).astype(np.uint8))
-        across, down = width / self._fine.shape[1], height / self._fine.shape[0]
-        return Box(x * across, y * down, columns * across, rows * down) if columns else None
+        least = min(max(float(self._coarse.std()) / 4, settings.CHANGE_LEVELS[0]), settings.CHANGE_LEVELS[1])
+        spots = (cv2.absdiff(self._fine, earlier._fine) > least).view(np.uint8)
+        return Change(frame, spots) if cv2.hasNonZero(spots) else None
 
     def shift_from(self, earlier: "Thumbnail") -> tuple[float, float] | None:
         """How far the picture has moved, in the frame's pixels; None if this is another shot."""
@@ -48,6 +76,6 @@ class Thumbnail:
 
 def likeness(a: Image, b: Image) -> float:
     """The correlation of two float images, from -1 to 1. Two blank images are alike."""
-    a, b = a - a.mean(), b - b.mean()
+    a, b = a - a.sum() / a.size, b - b.sum() / b.size
     noise = a.size * 4.0
     return float((2 * np.vdot(a, b) + noise) / (np.vdot(a, a) + np.vdot(b, b) + noise))

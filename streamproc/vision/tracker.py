@@ -1,12 +1,12 @@
 """Following faces through a stream of frames."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from streamproc import settings
-from streamproc.geometry import Box
 from streamproc.media.frame import Frame
 from streamproc.vision.face import Face
+from streamproc.vision.scout import UPRIGHT, Scout
 from streamproc.vision.search import FaceSearch, distinct, is_near
 from streamproc.vision.sighting import Describe, Sighting
 from streamproc.vision.thumbnail import Thumbnail
@@ -22,9 +22,10 @@ class Tracker:
     when a face came or went. A cut ends every track.
     """
 
-    def __init__(self, search: FaceSearch, describe: Describe, hurry: bool = False) -> None:
-        """With `hurry`, as for a camera, a new face is described at once."""
+    def __init__(self, search: FaceSearch, describe: Describe, hurry: bool = False, turns: Set[int] = UPRIGHT) -> None:
+        """With `hurry`, as for a camera, a new face is described at once, and tracks are told of before they end."""
         self._search, self._describe, self._hurry = search, describe, hurry
+        self.scout = Scout(search, turns)
         self.looks = 0
         self._trails: list[Trail] = []
         self._changes: list[TrackChange] = []
@@ -32,14 +33,12 @@ class Tracker:
         """The latest frames of this shot."""
         self._shot_start = 0.0
         self._looked: tuple[float, Thumbnail] | None = None
-        self._scanned: tuple[float, Thumbnail] | None = None
-        self._scanned_closely: tuple[float, Thumbnail] | None = None
 
     def update(self, frame: Frame) -> list[TrackChange]:
         self._remember(frame)
         if not self._looked:
             self._shot_start = frame.time
-        if not self._looked or frame.time - self._looked[0] >= settings.LOOK_INTERVAL_S:
+        if not self._looked or self._is_time_to_look(self._looked[0], frame.time):
             self._advance(frame)
         return self._take_changes()
 
@@ -54,10 +53,19 @@ class Tracker:
         """Where each face was at the latest look, by its track's key."""
         return {trail.key: Waypoint(trail.seen, trail.box) for trail in self._trails if not trail.is_lost}
 
+    def sees_nobody(self, frame: Frame) -> bool:
+        """In the latest frame, or in one that is still to come."""
+        return not self._trails and self.scout.finds_nobody(frame)
+
     def _take_changes(self) -> list[TrackChange]:
         changes = self._changes.copy()
         self._changes.clear()
         return changes
+
+    def _is_time_to_look(self, last: float, now: float) -> bool:
+        is_calm = not self._hurry and all(trail.is_calm for trail in self._trails)
+        interval = settings.CALM_LOOK_INTERVAL_S if is_calm else settings.LOOK_INTERVAL_S
+        return now - last >= interval or last < self.scout.next_scan <= now
 
     def _remember(self, frame: Frame) -> None:
         self._recent.append(frame)
@@ -94,12 +102,13 @@ class Tracker:
             if not trail.is_lost:
                 trail.end = end
             trail.close()
-        self._trails, self._scanned = [], None
+        self._trails = []
+        self.scout.begin_shot()
 
     def _look(self, frame: Frame, thumbnail: Thumbnail, shift: tuple[float, float]) -> None:
         faces = self._near_trails(frame, shift)
         someone_left = len(faces) < sum(not trail.is_lost for trail in self._trails)
-        faces += self._scan(frame, thumbnail, faces, urgent=someone_left)
+        faces += self.scout.new_faces(frame, thumbnail, faces, urgent=someone_left)
         for sighting in self._assign(frame, faces):
             if sighting.face.score >= settings.NEW_FACE_SCORE:
                 self._start_trail(sighting)
@@ -109,23 +118,13 @@ class Tracker:
                 trail.close()
         self._looked, self.looks = (frame.time, thumbnail), self.looks + 1
 
-    def _scan(self, frame: Frame, thumbnail: Thumbnail, known: list[Face], urgent: bool) -> list[Face]:
-        """New faces, if it is time to look for them."""
-        if _due_area(self._scanned_closely, frame, thumbnail, settings.CLOSE_SCAN_INTERVAL_S):
-            self._scanned = self._scanned_closely = frame.time, thumbnail
-            return self._search.everywhere(frame, settings.CLOSE_SCAN_PX, known)
-        if changed := _due_area(self._scanned, frame, thumbnail, 0 if urgent else settings.SCAN_INTERVAL_S):
-            self._scanned = frame.time, thumbnail
-            return self._search.where_changed(frame, changed, known)
-        return []
-
     def _near_trails(self, frame: Frame, shift: tuple[float, float]) -> list[Face]:
         faces = []
         for trail in self._trails:
-            face = self._search.near(frame, trail.expected(frame.time))
+            face = trail.unmoved_in(frame) or self._search.near(frame, trail.expected(frame.time), trail.tilt)
             if not face and not trail.is_lost:
                 # The face stopped, or the camera jerked.
-                face = self._search.near(frame, trail.box.shifted(*shift))
+                face = self._search.near(frame, trail.box.shifted(*shift), trail.tilt)
             if face:
                 faces.append(face)
         return distinct(faces)
@@ -190,7 +189,7 @@ class Tracker:
         """The sightings of a face from frame to frame, and the time of the first frame without it."""
         found: list[Sighting] = []
         for frame in frames:
-            face = self._search.near(frame, last.face.box)
+            face = self._search.near(frame, last.face.box, last.face.tilt)
             sighting = face and self._sighting(frame, face)
             if not sighting or sighting.change_from(last.look) > settings.SUDDEN_CHANGE:
                 return found, frame.time
@@ -205,10 +204,3 @@ class Tracker:
 def _change_between(earlier: float, later: float) -> float:
     """When the picture changed. Frames between close ones were skipped; a sparse frame stays until the next."""
     return max((earlier + later) / 2, later - settings.LOOK_INTERVAL_S / 2)
-
-
-def _due_area(last: tuple[float, Thumbnail] | None, frame: Frame, thumbnail: Thumbnail, interval: float) -> Box | None:
-    """What has changed since the `last` scan, once `interval` has passed."""
-    if last is None:
-        return frame.box
-    return thumbnail.changed_area(last[1]) if frame.time - last[0] >= interval else None

@@ -1,5 +1,6 @@
 """A track in the making: the choice of its crops, and the checks that it is one face."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 from uuid import uuid4
@@ -11,7 +12,8 @@ from streamproc.geometry import Box
 from streamproc.media.frame import Frame, Image
 from streamproc.settings import live
 from streamproc.vision.crop import Crop, best_spread, is_compatible, similarity
-from streamproc.vision.sighting import Sighting
+from streamproc.vision.face import Face
+from streamproc.vision.sighting import Sighting, look_at
 from streamproc.vision.thumbnail import likeness
 from streamproc.vision.track import Picture, Track, TrackChange, Waypoint, thinned
 
@@ -39,7 +41,8 @@ class Trail:
         self.key = uuid4().hex
         self.start = start
         self.end = self._interval_start = first.frame.time
-        self.last = first
+        self.last = self._detected = first
+        """The latest sighting, and the latest that the detector was asked for."""
         self.is_lost = self._is_sure = False
         self._velocity = 0.0, 0.0
         self._path: list[Waypoint] = []
@@ -48,7 +51,8 @@ class Trail:
         self._candidate: Sighting | None = None
         self._latest: _Checked | None = None
         self._crops: list[Crop] = []
-        self._best: tuple[Picture, Frame] | None = None
+        self._best: Frame | None = None
+        self._picture: Picture | None = None
         self.add(first)
 
     @property
@@ -58,6 +62,23 @@ class Trail:
     @property
     def box(self) -> Box:
         return self.last.face.box
+
+    @property
+    def tilt(self) -> float:
+        return self.last.face.tilt
+
+    @property
+    def is_calm(self) -> bool:
+        """Whether it may be looked at less often: it is slow, and has a clear crop."""
+        is_slow = math.hypot(*self._velocity) <= settings.CALM_FACES_PER_S * self.box.size
+        return is_slow and not self.is_lost and self._clarity() >= settings.CALM_CLARITY
+
+    def unmoved_in(self, frame: Frame) -> Face | None:
+        """The face as it was last detected, if its pixels have stayed the same."""
+        if self.is_lost or math.hypot(*self._velocity) > settings.STILL_FACES_PER_S * self.box.size:
+            return None
+        is_same = self._detected.change_from(look_at(frame, self.box)) < settings.STILL_CHANGE
+        return self.last.face if is_same else None
 
     def expected(self, time: float) -> Box:
         elapsed = min(time - self.seen, settings.COAST_S)
@@ -85,8 +106,10 @@ class Trail:
         self._unchecked.append(_Step(Waypoint(time, box), sighting.look))
         if len(self._unchecked) > settings.MOST_UNCHECKED:
             self._path = thinned([*self._path, self._unchecked.pop(0).waypoint])
+        if sighting.face is not self.last.face:
+            self._detected = sighting
         self.last, self.end, self.is_lost = sighting, time, False
-        if described or (sighting.is_croppable and self._rank(sighting) > self._rank(self._candidate)):
+        if described or (self._is_news(sighting) and self._rank(sighting) > self._rank(self._candidate)):
             self._candidate = sighting
         if described or time - self._interval_start >= self._crop_interval():
             self._take_candidate()
@@ -101,6 +124,15 @@ class Trail:
             self._take_candidate()
         self._emit(self.end, self._unchecked, ended=True)
 
+    def _is_news(self, sighting: Sighting) -> bool:
+        """A few crops of an unchanged face quiet the noise; more add nothing."""
+        if self._latest and len(self._crops) >= settings.STILL_CROPS:
+            return sighting.is_croppable and sighting.change_from(self._latest.look) >= settings.STILL_CHANGE
+        return sighting.is_croppable
+
+    def _clarity(self) -> float:
+        return max((float(np.linalg.norm(crop.descriptor)) for crop in self._crops), default=0.0)
+
     def _rank(self, sighting: Sighting | None) -> tuple[bool, float]:
         """A look that has drifted comes first: it is a new view, or a new person."""
         return (self._has_drifted(sighting), sighting.quality) if sighting else (False, -1.0)
@@ -112,11 +144,15 @@ class Trail:
         """Poor faces need more crops to pool; a face that has stayed long needs few new ones."""
         if not self._crops:
             return 0.0 if self._hurry else settings.FIRST_CROP_S
-        clarity = max(np.linalg.norm(crop.descriptor) for crop in self._crops)
-        interval = (
-            live.FIRST_CROPS_S if self._hurry else float(np.interp(clarity, *settings.CROP_INTERVAL_BY_CLARITY_S))
-        )
-        return min(max(interval, (self.seen - self.start) / 3), settings.LONGEST_CROP_INTERVAL_S)
+        if self.box.size < settings.TINY_FACE_PX:
+            interval = settings.TINY_CROP_INTERVAL_S
+        elif self._hurry:
+            interval = live.FIRST_CROPS_S
+        else:
+            interval = float(np.interp(self._clarity(), *settings.CROP_INTERVAL_BY_CLARITY_S))
+        has_drifted = self._candidate is not None and self._has_drifted(self._candidate)
+        longest = settings.DRIFTED_CROP_INTERVAL_S if has_drifted else settings.LONGEST_CROP_INTERVAL_S
+        return min(max(interval, (self.seen - self.start) / 3), longest)
 
     def _take_candidate(self) -> None:
         sighting, self._candidate, self._interval_start = self._candidate, None, self.seen
@@ -128,7 +164,7 @@ class Trail:
         if self._latest and not is_compatible(crop, [*self._crops, self._latest.crop]):
             steps = self._split(steps, self._latest.look)
         if all(crop.quality > other.quality for other in self._crops):
-            self._best = Picture.of(sighting.frame), sighting.frame
+            self._best, self._picture = sighting.frame, None
         self._latest, self._crops = (
             _Checked(crop, sighting.look),
             best_spread([*self._crops, crop], settings.CROPS_PER_TRACK),
@@ -152,7 +188,8 @@ class Trail:
 
     def _emit(self, end: float, steps: list[_Step], ended: bool) -> None:
         """Hand over the track, if the detector was ever sure that this is a face."""
-        if self._best and self._is_sure:
+        if self._best and self._is_sure and (ended or self._hurry):
             path = thinned(self._path + [step.waypoint for step in steps])
-            picture, frame = self._best
-            self._on_change(TrackChange(self.key, Track(self.start, end, path, self._crops, picture), frame, ended))
+            self._picture = self._picture or Picture.of(self._best)
+            track = Track(self.start, end, path, self._crops, self._picture)
+            self._on_change(TrackChange(self.key, track, self._best, ended))

@@ -1,6 +1,8 @@
 """The YuNet face detector (Wu, Peng and Yu, 2023)."""
 
-from functools import cache, lru_cache, partial
+import math
+from collections import Counter
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -11,38 +13,47 @@ from streamproc.geometry import Box
 from streamproc.media.frame import Image
 from streamproc.vision.face import Face, Floats
 from streamproc.vision.model_files import YUNET
-from streamproc.vision.network import ANY_SIZE
-from streamproc.vision.yunet_graph import STRIDES, yunet_network
+from streamproc.vision.network import Network
+from streamproc.vision.yunet_graph import STRIDES, yunet_graph
 
-# A change of input size costs more than a whole window, so each size of window gets a network of its own.
-_WINDOWS = {(side, side): side for side in (settings.WINDOW_PX, settings.CLOSE_WINDOW_PX)}
+_WINDOWS = {(side, side) for side in (settings.WINDOW_PX, settings.CLOSE_WINDOW_PX)}
 
 
 class YuNet:
     def __init__(self, models: Path) -> None:
-        self._network_for = cache(partial(yunet_network, models / YUNET.name))
+        self._graph = yunet_graph(models / YUNET.name)
+        self._networks: dict[tuple[int, int] | None, Network] = {}
+        self._uses: Counter[tuple[int, int]] = Counter()
 
     def __call__(self, image: Image, least_score: float) -> list[Face]:
         """The faces in a BGR image, the most confident first."""
         height, width = image.shape[:2]
         if height % STRIDES[-1] or width % STRIDES[-1]:
             image = cv2.copyMakeBorder(image, 0, -height % STRIDES[-1], 0, -width % STRIDES[-1], cv2.BORDER_CONSTANT)
-        table = self._network_for(_WINDOWS.get((height, width), ANY_SIZE))(image)
-        # The score is the geometric mean of two sigmoids.
-        odds = 1 + np.exp(-table[:, :2].clip(-40))
-        all_scores = (odds[:, 0] * odds[:, 1]) ** -0.5
-        cells = np.flatnonzero(all_scores >= least_score)
+        table = self._network_for(*image.shape[:2])(image)
+        # The score is the geometric mean of two sigmoids, so neither is under its square.
+        cells = np.flatnonzero(table[:, 1] >= -math.log(max(least_score, 1e-6) ** -2 - 1))
         if not len(cells):
             return []
         rows, grid = table[cells], _grid(*image.shape[:2])[cells]
         origins, strides = grid[:, :2], grid[:, 2:]
         sizes = np.exp(rows[:, 4:6]) * strides
         boxes = np.concatenate([(origins + rows[:, 2:4]) * strides - sizes / 2, sizes], axis=1).tolist()
-        scores = all_scores[cells].tolist()
+        scores = ((1 + np.exp(-rows[:, :2].clip(-40))).prod(1) ** -0.5).tolist()
         return [
             Face(Box(*boxes[i]), (origins[i] + rows[i, 6:].reshape(5, 2)) * strides[i], scores[i])
-            for i in cv2.dnn.NMSBoxes(boxes, scores, 0.0, settings.SAME_FACE_IOU)
+            for i in cv2.dnn.NMSBoxes(boxes, scores, least_score, settings.SAME_FACE_IOU)
         ]
+
+    def _network_for(self, height: int, width: int) -> Network:
+        """One that is compiled for a size is a quarter faster, and spares the other a costly change of size."""
+        size = height, width
+        self._uses[size] += 1
+        is_common = self._uses[size] >= settings.COMMON_SIZE_USES and len(self._networks) < settings.MOST_NETWORKS
+        key = size if size in self._networks or size in _WINDOWS or is_common else None
+        if key not in self._networks:
+            self._networks[key] = Network(self._graph, key)
+        return self._networks[key]
 
 
 @lru_cache(16)

@@ -8,21 +8,21 @@ from pathlib import Path
 import numpy as np
 
 from streamproc.vision.face import Floats
-from streamproc.vision.network import Network, Node, image_input, ops, per_channel, read_network, weights_of
+from streamproc.vision.network import Graph, Node, graph, image_input, ops, per_channel, read_network, weights_of
 
 STRIDES = (8, 16, 32)
 _HEADS = ("cls", "obj", "bbox", "kps")
 _COLUMNS = 16
 
 
-def yunet_network(path: Path, side: int) -> Network:
+def yunet_graph(path: Path) -> Graph:
     """Gives a row for each cell of each stride: two logits, four numbers of a box and ten of landmarks."""
     model = read_network(path)
-    image, planes = image_input(side)
+    image, planes = image_input()
     tables = [_table([model.output(f"{head}_{stride}").get_node() for head in _HEADS]) for stride in STRIDES]
     for consumer in model.get_parameters()[0].output(0).get_target_inputs():
         consumer.replace_source_output(planes.output(0))
-    return Network(image, ops.concat(tables, 1))
+    return graph(image, ops.concat(tables, 1))
 
 
 def _table(heads: list[Node]) -> Node:

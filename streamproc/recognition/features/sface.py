@@ -5,21 +5,22 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from streamproc import settings
-from streamproc.media.frame import Image
-from streamproc.recognition.features.sface_graph import SIDE, sface_network
+from streamproc.recognition.features.sface_graph import sface_graph
 from streamproc.vision.alignment import align
 from streamproc.vision.crop import Crop
+from streamproc.vision.exposure import brightened
 from streamproc.vision.face import Floats
 from streamproc.vision.model_files import SFACE
+from streamproc.vision.network import Network
 
+_SIDE = 112
 # Where the network's training pictures have their landmarks.
 _TEMPLATE = np.array([[38.29, 51.70], [73.53, 51.50], [56.03, 71.74], [41.55, 92.37], [70.73, 92.20]], np.float32)
 
 
 class SFace:
     def __init__(self, models: Path) -> None:
-        self._network = sface_network(models / SFACE.name)
+        self._network = Network(sface_graph(models / SFACE.name), (_SIDE, _SIDE))
 
     def __call__(self, crop: Crop, thorough: bool = False) -> Floats:
         """A (128,) descriptor. It is not normalised: its length grows with how clear the face is.
@@ -27,13 +28,8 @@ class SFace:
         `thorough` averages it with that of the mirror image, at twice the cost.
         """
         image, face = crop.picture()
-        aligned = cv2.cvtColor(_brightened(align(image, face.landmarks, _TEMPLATE, SIDE, SIDE)), cv2.COLOR_BGR2RGB)
+        aligned = align(image, face.landmarks, _TEMPLATE, _SIDE, _SIDE)
+        aligned = cv2.cvtColor(brightened(aligned, aligned[40:96:2, 36:76:2]), cv2.COLOR_BGR2RGB)
         views = (aligned, cv2.flip(aligned, 1)) if thorough else (aligned,)
         descriptor: Floats = np.mean([self._network(view).copy() for view in views], axis=0)
         return descriptor
-
-
-def _brightened(aligned: Image) -> Image:
-    """Raise an underexposed face until its highlights are at the usual level."""
-    highlight = max(1.0, float(np.quantile(aligned[40:96:2, 36:76:2].max(2), 0.95)))
-    return cv2.convertScaleAbs(aligned, alpha=np.clip(settings.HIGHLIGHT_LEVEL / highlight, 1, settings.MAX_GAIN))

@@ -11,9 +11,8 @@ import numpy as np
 
 from streamproc import settings
 from streamproc.vision.face import Floats
-from streamproc.vision.network import Network, Node, image_input, ops, per_channel, read_network, weights_of
+from streamproc.vision.network import Graph, Node, graph, image_input, ops, per_channel, read_network, weights_of
 
-SIDE = 112
 _LEVELS = 255
 
 
@@ -48,21 +47,21 @@ class _Range(NamedTuple):
         return cls(values.min(0), (np.ptp(values, 0) + 1e-6) / _LEVELS, usual)
 
 
-def sface_network(path: Path) -> Network:
+def sface_graph(path: Path) -> Graph:
     model = read_network(path)
 
     def layers(*kinds: str) -> list[Node]:
         return [node for node in model.get_ordered_ops() if node.get_type_name() in kinds]
 
     *norms, before_dense, after_dense = map(_Norm.of, layers("BatchNormInference"))
-    image, planes = image_input(SIDE)
+    image, planes = image_input()
     x = ops.multiply(ops.subtract(planes, np.float32(127.5)), np.float32(1 / 128))
     inputs = None
     for layer, norm, activation in zip(layers("Convolution", "GroupConvolution"), norms, layers("PRelu"), strict=True):
         slopes = weights_of(activation)[0].ravel()
         x = ops.prelu(_convolution(x, layer, norm, inputs), per_channel(slopes))
         inputs = _Range.after(norm, slopes)
-    return Network(image, _dense(x, layers("MatMul")[0], weights_of(layers("Add")[0])[0], before_dense, after_dense))
+    return graph(image, _dense(x, layers("MatMul")[0], weights_of(layers("Add")[0])[0], before_dense, after_dense))
 
 
 def _convolution(x: Node, layer: Node, norm: _Norm, inputs: _Range | None) -> Node:

@@ -1,0 +1,60 @@
+"""From a video's packets to its pictures, with as little work as the purpose allows."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any, NamedTuple
+
+import av
+from av.container import InputContainer
+
+from streamproc import settings
+from streamproc.media.container import has_loose_timestamps
+
+
+class Stamped(NamedTuple):
+    pts: int | None
+    picture: av.VideoFrame
+
+
+class Decoder:
+    """With `quick`, it skips the frames that no other depends on, and needless filtering. Damage does not raise."""
+
+    def __init__(self, container: InputContainer, stream: av.VideoStream, quick: bool) -> None:
+        self._codec = stream.codec_context
+        self.rate = float(stream.guessed_rate or stream.average_rate or settings.ASSUMED_FRAME_RATE)
+        self.damaged = False
+        # A broadcast recording may begin within a group of pictures, which is no damage.
+        self._has_begun = not has_loose_timestamps(container)
+        # AVI stamps packets in the order of decoding, so each picture takes the earliest stamp not yet used.
+        self._restamps = container.format.name == "avi" and self._codec.has_b_frames
+        self.may_skip = quick and container.start_time is not None and not self._restamps
+        """Without timestamps of their own, pictures are timed by counting them."""
+        # Frame threads cost a third more CPU than stretches run side by side.
+        self._codec.thread_count = 1
+        if self.may_skip and self.rate >= settings.SKIP_FRAMES_FROM_RATE:
+            self._codec.skip_frame = "NONREF"
+        bits = (stream.bit_rate or container.bit_rate or 0) / self.rate
+        if quick and can_skip_deblocking(stream.width * stream.height, bits):
+            self._codec.options["skip_loop_filter"] = "all"
+
+    def pictures(self, packets: "Iterable[av.Packet[Any]]") -> Iterator[Stamped]:
+        """The packets begin at a key frame."""
+        self._codec.flush_buffers()
+        stamps: list[int] = []
+        for packet in chain(packets, [None]):
+            try:
+                pictures = self._codec.decode(packet)
+            except av.FFmpegError:
+                self.damaged |= self._has_begun
+                continue
+            if self._restamps and packet is not None and packet.pts is not None:
+                (heapq.heappushpop if len(stamps) > self._codec.reorder_depth else heapq.heappush)(stamps, packet.pts)
+            for picture in pictures:
+                self._has_begun = True
+                yield Stamped(heapq.heappop(stamps) if stamps else picture.pts, picture)
+
+
+def can_skip_deblocking(pixels: int, bits: float) -> bool:
+    """Deblocking is a fifth of decoding. It matters only where faces have few pixels or few bits a frame."""
+    return pixels >= settings.UNFILTERED_FROM_PIXELS and bits >= settings.UNFILTERED_FROM_BITS_PER_PIXEL * pixels

@@ -1,0 +1,80 @@
+"""Leaving out the frames just before a key frame, on which nothing builds, while nobody is in view.
+
+A second decoder reads the key frame first. If someone has come, the first goes on from where it stood.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
+from itertools import chain, islice, takewhile, tee
+from typing import Any, TypeAlias
+
+import av
+
+from streamproc import settings
+from streamproc.media.decoder import Decoder, Stamped
+
+Packet: TypeAlias = "av.Packet[Any]"
+
+
+class _Run:
+    """One decoder's pictures, from a key frame on."""
+
+    def __init__(self, decoder: Decoder, packets: Iterator[Packet]) -> None:
+        """`packets` must be a `tee`, which can be copied to look ahead."""
+        self.decoder, self._packets = decoder, packets
+        self.ends_before: Packet | None = None
+        self.pictures = decoder.pictures(takewhile(lambda packet: packet is not self.ends_before, packets))
+
+    def last_key_frame(self, earliest: int, latest: int) -> "Packet | None":
+        """Among the packets to come, between these stamps, and with some to leave out before it."""
+        found = None
+        for number, packet in enumerate(islice(copy(self._packets), settings.LOOKAHEAD_PACKETS)):
+            if packet.pts is None or (packet.pts if packet.dts is None else packet.dts) > latest:
+                break
+            if packet.is_keyframe and packet.pts <= earliest:
+                break  # The timestamps start afresh.
+            if packet.is_keyframe and packet.pts <= latest and number >= settings.FEWEST_SKIPPED_PACKETS:
+                found = packet
+        return found
+
+    def branch(self, decoder: Decoder, key: Packet) -> "_Run":
+        before = sum(1 for _ in takewhile(lambda packet: packet is not key, copy(self._packets)))
+        packets = copy(self._packets)
+        next(islice(packets, before, before), None)
+        return _Run(decoder, packets)
+
+
+def leaping(
+    packets: Iterable[Packet],
+    decoder: Decoder,
+    second_decoder: Callable[[], Decoder],
+    reach: Callable[[int], int],
+    is_empty: Callable[[Stamped], bool],
+) -> Iterator[Stamped]:
+    """`reach` gives the latest stamp to which one may leap from a stamp. Both ends must be `is_empty`."""
+    run, spare, wait_until = _Run(decoder, tee(packets, 1)[0]), None, float("-inf")
+    while True:
+        following = None
+        for stamped in run.pictures:
+            yield stamped
+            if following or stamped.pts is None or stamped.pts < wait_until:
+                continue
+            if (key := run.last_key_frame(stamped.pts, reach(stamped.pts))) is None or key.pts is None:
+                continue
+            if not is_empty(stamped):
+                wait_until = key.pts
+                continue
+            spare = spare or second_decoder()
+            branch, at = run.branch(spare, key), key.pts
+            first = next((one for one in branch.pictures if one.pts is None or one.pts >= at), None)
+            if not first or first.pts != at or not first.picture.key_frame or first.picture.is_corrupt:
+                # As with intra refresh, where a key frame alone gives no picture.
+                wait_until = float("inf")
+                continue
+            branch.pictures = chain([first], branch.pictures)
+            following, run.ends_before = branch, key
+            if is_empty(first):
+                break
+        if not following:
+            return
+        run, spare = following, run.decoder

@@ -1,0 +1,82 @@
+"""When a video's frames are scanned for new faces, and which way up."""
+
+from collections.abc import Set
+from typing import NamedTuple
+
+from streamproc import settings
+from streamproc.media.frame import Frame
+from streamproc.vision.face import Face
+from streamproc.vision.search import FaceSearch
+from streamproc.vision.thumbnail import Change, Thumbnail
+from streamproc.vision.view import right_angle_near
+
+UPRIGHT = frozenset({0})
+_SIDEWAYS = 90, 270
+
+
+class _Scan(NamedTuple):
+    time: float
+    thumbnail: Thumbnail | None
+
+
+_NEVER = _Scan(float("-inf"), None)
+
+
+class Scout:
+    """Until it has seen a face, it also looks sideways now and then: footage may lack its rotation tag."""
+
+    def __init__(self, search: FaceSearch, turns: Set[int]) -> None:
+        self._search = search
+        self.turns = turns
+        """The right angles at which it scans: these, and those of the first faces, unless one of them is upright."""
+        self._last = self._last_close = _NEVER
+        self._next_sideways = float("-inf")
+
+    @property
+    def next_scan(self) -> float:
+        """From this time on, a frame is scanned if it has changed."""
+        return self._last.time + settings.SCAN_INTERVAL_S
+
+    def begin_shot(self) -> None:
+        self._last = _NEVER
+
+    def new_faces(self, frame: Frame, thumbnail: Thumbnail, known: list[Face], urgent: bool) -> list[Face]:
+        """Those other than the `known`, if it is time to look for them."""
+        is_close = frame.time >= self._last_close.time + settings.CLOSE_SCAN_INTERVAL_S
+        if is_close and (change := thumbnail.change_from(self._last_close.thumbnail)):
+            # All that has changed since either of the last scans.
+            change = change.joined(thumbnail.change_from(self._last.thumbnail))
+            self._last = self._last_close = _Scan(frame.time, thumbnail)
+            return self._scan(frame, change, settings.CLOSE_SCAN_PX, known)
+        if (urgent or frame.time >= self.next_scan) and (change := thumbnail.change_from(self._last.thumbnail)):
+            self._last = _Scan(frame.time, thumbnail)
+            return self._scan(frame, change, settings.SCAN_PX, known)
+        return []
+
+    def finds_nobody(self, frame: Frame) -> bool:
+        """Whoever it does find is left for `new_faces`."""
+        thumbnail = Thumbnail(frame)
+        if change := thumbnail.change_from(self._last.thumbnail):
+            if self._scan(frame, change, settings.SCAN_PX, []):
+                return False
+            self._last = _Scan(frame.time, thumbnail)
+        return True
+
+    def _scan(self, frame: Frame, change: Change, longest_side: int, known: list[Face]) -> list[Face]:
+        faces: list[Face] = []
+        for turn in sorted(self.turns):
+            faces += self._search.where_changed(frame, change, longest_side, known + faces, turn)
+        if frame.time >= self._next_sideways and not _sure(known + faces):
+            self._next_sideways = frame.time + settings.SIDEWAYS_INTERVAL_S
+            for turn in _SIDEWAYS:
+                seen = self._search.where_changed(frame, change, settings.SIDEWAYS_SCAN_PX, known + faces, turn)
+                faces += _sure(seen)
+        if self._next_sideways < float("inf") and (first := _sure(known + faces)):
+            self._next_sideways = float("inf")
+            if 0 not in (turns := {right_angle_near(face.tilt) for face in first}):
+                self.turns = self.turns | turns
+        return faces
+
+
+def _sure(faces: list[Face]) -> list[Face]:
+    return [face for face in faces if face.score >= settings.SURE_SCORE]

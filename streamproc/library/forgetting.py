@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from streamproc.errors import LibraryError
-from streamproc.library import backups, company, corrections, erasures, outbox, people, reference, tracks
+from streamproc.library import backups, company, corrections, erasures, outbox, people, reference, track_faces, tracks
 from streamproc.library.company import Place
 from streamproc.library.database import Database
 from streamproc.library.groups import LISTED
@@ -59,6 +59,8 @@ def erase(db: Database, request: Request, untracked: Sequence[Place]) -> ForgetR
         reference.erase_likely(db, report.name, subject.faces)
         outbox.erase(db, subject.person, subject.tracks)
         corrections.erase(db, subject.tracks)
+        query = f"SELECT DISTINCT source_id FROM tracks WHERE id IN {LISTED}"
+        sources = db.execute(query, [json.dumps(subject.tracks)]).fetchall()
         tracks.remove(db, subject.tracks)
         if subject.person is not None:
             people.remove_person(db, subject.person)
@@ -68,7 +70,8 @@ def erase(db: Database, request: Request, untracked: Sequence[Place]) -> ForgetR
         repainted = sum(company.paint_out(db, track, near) for track, near in company.around(db, places).items())
         db.execute("DELETE FROM camera_views")
         db.discard_model()
-        Namer(db).name()
+        # What remains may have been pooled with what is gone.
+        Namer(db).name([track for (source,) in sources for track in track_faces.pool_recurrences(db, source)])
         return replace(report, repainted=repainted, reference_people=members - people.reference_size(db)[0])
 
 

@@ -206,6 +206,9 @@ STRANGER_BELOW, STRANGER_QUALITY, STRANGER_YAW, STRANGER_CLARITY = 0.3, 0.55, 30
 
 With a less clear one, enrolled people in the dark score as low.
 """
+RECURRENCE_SIMILARITY, RECURRENCE_OVER_RIVAL, RECURRENCE_TRACKS = 0.7, 0.1, 250
+"""Tracks of one video this alike are pooled: dark, blurred strangers under one camera reach 0.68. They must also be
+this much more alike than either is to a face seen beside it, and about this many tracks apart at most."""
 APPEARANCE_GAP_S = 1.0
 """One person's tracks this close are one appearance."""
 NAMING_BATCH, DESCRIBING_BATCH = 5000, 50

@@ -5,21 +5,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
 
-from streamproc import settings
 from streamproc.errors import MediaError, unreadable
 from streamproc.media.dates import date_in_photo
-from streamproc.media.frame import Frame
+from streamproc.media.decoded import Display
+from streamproc.media.frame import UPRIGHT, Frame, Orientation
+from streamproc.settings import photos
 
 pillow_heif.register_heif_opener()
 
 # A file's content picks its decoder, so the rarer ones, some of which run programs, are left out.
 _FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP")
-_TOO_LARGE = f"it is over the limit of {settings.MAX_PHOTO_PIXELS // 10**6} megapixels; reduce it"
+_TOO_LARGE = f"it is over the limit of {photos.MAX_PIXELS // 10**6} megapixels; reduce it"
+_EXIF_ORIENTATIONS: dict[object, Orientation] = {
+    2: Orientation(flip_x=True),
+    3: Orientation(flip_x=True, flip_y=True),
+    4: Orientation(flip_y=True),
+    5: Orientation(transpose=True),
+    6: Orientation(transpose=True, flip_x=True),
+    7: Orientation(transpose=True, flip_x=True, flip_y=True),
+    8: Orientation(transpose=True, flip_y=True),
+}
 
 
 def read_photo(path: Path) -> tuple[Frame, str | None]:
@@ -48,7 +60,7 @@ def open_photo(path: Path) -> Iterator[Image.Image]:
     try:
         # Pillow warns of odd metadata, and of sizes that our own limit allows.
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as photo:
-            if photo.width * photo.height > settings.MAX_PHOTO_PIXELS:
+            if photo.width * photo.height > photos.MAX_PIXELS:
                 raise MediaError(_TOO_LARGE)
             yield photo
     except Image.DecompressionBombError:
@@ -61,13 +73,45 @@ def open_photo(path: Path) -> Iterator[Image.Image]:
         raise MediaError(f"it is damaged ({str(error).strip()}); copy it again from the original") from None
 
 
+def exif_orientation(number: object) -> Orientation:
+    return _EXIF_ORIENTATIONS.get(number, UPRIGHT)
+
+
 def _decode(path: Path) -> Frame:
     with open_photo(path) as photo:
-        ImageOps.exif_transpose(photo, in_place=True)
-        if photo.mode.startswith("I"):
-            # Pillow would clip 16-bit grey to white.
-            return Frame.of(cv2.cvtColor(cv2.convertScaleAbs(np.asarray(photo), alpha=1 / 257), cv2.COLOR_GRAY2BGR))
-        if photo.has_transparency_data:
-            photo = Image.alpha_composite(Image.new("RGBA", photo.size, "white"), photo.convert("RGBA"))
-        pixels = (photo if photo.mode == "RGB" else photo.convert("RGB")).tobytes("raw", "BGR")
-        return Frame.of(np.frombuffer(pixels, np.uint8).reshape(photo.height, photo.width, 3))
+        if planes := _jpeg_planes(photo, path):
+            return Display(_orientation(photo), 1.0).frame(planes, 0.0)
+        pixels = _bgr(photo)
+        # Only now, since the TIFF reader turns the pixels as it loads them, and drops the tag.
+        orientation = _orientation(photo)
+        width, height = photo.size[:: -1 if orientation.transpose else 1]
+        return Frame(0.0, width, height, (pixels,), orientation=orientation)
+
+
+def _orientation(photo: Image.Image) -> Orientation:
+    return exif_orientation(photo.getexif().get(ExifTags.Base.Orientation))
+
+
+def _jpeg_planes(photo: Image.Image, path: Path) -> av.VideoFrame | None:
+    """A camera's JPEG as FFmpeg decodes it: neither converted nor copied, and so in a third of Pillow's time.
+
+    None for any other photo, and for a damaged one, of which Pillow saves more.
+    """
+    if photo.format not in ("JPEG", "MPO") or photo.mode != "RGB" or "progressive" in photo.info:
+        return None
+    decoder = av.CodecContext.create("mjpeg", "r")
+    decoder.options = {"err_detect": "explode", "max_pixels": str(photos.MAX_PIXELS)}
+    try:
+        return next(iter(decoder.decode(av.Packet(path.read_bytes()))), None)
+    except av.FFmpegError:
+        return None
+
+
+def _bgr(photo: Image.Image) -> NDArray[np.uint8]:
+    if photo.mode.startswith("I"):
+        # Pillow would clip 16-bit grey to white.
+        photo = Image.fromarray(cv2.convertScaleAbs(np.asarray(photo), alpha=1 / 257))
+    if photo.has_transparency_data:
+        photo = Image.alpha_composite(Image.new("RGBA", photo.size, "white"), photo.convert("RGBA"))
+    pixels = (photo if photo.mode == "RGB" else photo.convert("RGB")).tobytes("raw", "BGR")
+    return np.frombuffer(pixels, np.uint8).reshape(photo.height, photo.width, 3)

@@ -7,17 +7,8 @@ from typing import NamedTuple, cast
 from PIL import ExifTags, ImageFile, IptcImagePlugin
 
 from streamproc.media.frame import UPRIGHT, Orientation
-from streamproc.media.photo import open_photo
+from streamproc.media.photo import exif_orientation, open_photo
 
-_EXIF_ORIENTATIONS = {
-    2: Orientation(flip_x=True),
-    3: Orientation(flip_x=True, flip_y=True),
-    4: Orientation(flip_y=True),
-    5: Orientation(transpose=True),
-    6: Orientation(transpose=True, flip_x=True),
-    7: Orientation(transpose=True, flip_x=True, flip_y=True),
-    8: Orientation(transpose=True, flip_y=True),
-}
 _IPTC_KEYWORDS = 2, 25
 _KEYWORDS = re.compile(rb":(subject|TagsList|hierarchicalSubject)>\s*<rdf:(Bag|Seq)>\s*<rdf:li")
 # Phones add regions without names, which say nothing.
@@ -37,4 +28,4 @@ def photo_tags(path: Path) -> PhotoTags:
         xmp = photo.info.get("xmp") or b""
         iptc = IptcImagePlugin.getiptcinfo(cast(ImageFile.ImageFile, photo)) or {}
         has_keywords = bool(_KEYWORDS.search(xmp)) or _IPTC_KEYWORDS in iptc
-        return PhotoTags(_EXIF_ORIENTATIONS.get(number or 1, UPRIGHT), has_keywords, bool(_NAMED_FACES.search(xmp)))
+        return PhotoTags(exif_orientation(number), has_keywords, bool(_NAMED_FACES.search(xmp)))

@@ -5,9 +5,9 @@ import pytest
 from PIL import ExifTags, Image
 
 from sample.clips import backdrop
-from streamproc import settings
 from streamproc.errors import MediaError
 from streamproc.media.photo import photo_date, read_photo
+from streamproc.settings import photos
 from tests.support import difference
 
 PICTURE = backdrop(1, (256, 192))
@@ -57,7 +57,7 @@ def test_a_truncated_photo_gives_its_top(tmp_path):
 
 
 def test_a_photo_past_the_limit_is_refused(tmp_path):
-    Image.new("1", (20_000, settings.MAX_PHOTO_PIXELS // 20_000 + 1)).save(path := tmp_path / "a.png")
+    Image.new("1", (20_000, photos.MAX_PIXELS // 20_000 + 1)).save(path := tmp_path / "a.png")
     with pytest.raises(MediaError, match="150 megapixels"):
         read_photo(path)
 

@@ -1,0 +1,8 @@
+"""The numbers of photos. docs/how-it-works.md gives the methods."""
+
+MAX_PIXELS = 150_000_000
+"""Above phones' 108-megapixel modes and panoramas; such a photo takes up to 1 GB to read."""
+SCAN_PIXELS = 750_000
+"""A photo is scanned at this area, whatever its shape. That finds most faces of an 80th of its length."""
+SMALL_FACE_PX, CLOSE_SCAN_PIXELS = 14, 2_000_000
+"""A face this small in that scan suggests smaller ones, as in a crowd: the photo is scanned again, at this area."""

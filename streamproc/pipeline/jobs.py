@@ -69,8 +69,8 @@ def scan(tools: Tools, path: Path, stretch: Stretch) -> Scan:
     if is_photo(path):
         photo, problem = read_photo(path)
         crops = [replace(crop, descriptor=sface(crop, thorough=True)) for crop in crops_in(photo, search)]
-        picture = Picture.of(photo)
-        return Scan([Track.of_still(crop, picture) for crop in crops], 0.0, problem)
+        picture = Picture.of(photo) if crops else None
+        return Scan([Track.of_still(crop, picture) for crop in crops if picture], 0.0, problem)
 
     reader, tracker = VideoReader(path, stretch, quick=True), Tracker(search, sface)
     tracks = [change.track for frame in reader for change in tracker.update(frame) if change.ended]

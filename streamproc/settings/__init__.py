@@ -10,8 +10,6 @@ TRAINING_VERSION = 1
 
 # Limits
 
-MAX_PHOTO_PIXELS = 150_000_000
-"""Above phones' 108-megapixel modes and panoramas; such a photo takes about 1 GB to read."""
 MAX_VIDEO_PIXELS = 8192 * 8192
 MAX_SEEKABLE_S = 7 * 24 * 3600
 """A longer duration is a damaged header; past it, a file is one stretch."""
@@ -53,8 +51,6 @@ CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 7.0
 """And at this size, for faces down to a hundredth of its length."""
 PATCH_PX, PATCH_FILL = 320, 0.6
 """A change that spans no more than this share of such a patch of a close scan gets just that patch."""
-PHOTO_SCAN_PIXELS = 2_000_000
-"""A photo is scanned at this area, whatever its shape."""
 CLOSE_UP_MARGIN = 1.25
 WINDOW_PX, WINDOW_FACES = 96, 2.0
 """A known face is found again in a window of this many pixels, this many faces wide."""

@@ -23,6 +23,7 @@ pillow_heif.register_heif_opener()
 # A file's content picks its decoder, so the rarer ones, some of which run programs, are left out.
 _FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP")
 _TOO_LARGE = f"it is over the limit of {photos.MAX_PIXELS // 10**6} megapixels; reduce it"
+_WHITE_IN_DEEP_GREY = {"I": 65535, "F": 1}
 _EXIF_ORIENTATIONS: dict[object, Orientation] = {
     2: Orientation(flip_x=True),
     3: Orientation(flip_x=True, flip_y=True),
@@ -108,9 +109,9 @@ def _jpeg_planes(photo: Image.Image, path: Path) -> av.VideoFrame | None:
 
 
 def _bgr(photo: Image.Image) -> NDArray[np.uint8]:
-    if photo.mode.startswith("I"):
-        # Pillow would clip 16-bit grey to white.
-        photo = Image.fromarray(cv2.convertScaleAbs(np.asarray(photo), alpha=1 / 257))
+    if white := _WHITE_IN_DEEP_GREY.get(photo.mode[0]):
+        # Pillow would clip 16-bit grey to white, and round floating-point grey to black.
+        photo = Image.fromarray(cv2.convertScaleAbs(np.asarray(photo), alpha=255 / white))
     if photo.has_transparency_data:
         photo = Image.alpha_composite(Image.new("RGBA", photo.size, "white"), photo.convert("RGBA"))
     pixels = (photo if photo.mode == "RGB" else photo.convert("RGB")).tobytes("raw", "BGR")

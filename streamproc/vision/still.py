@@ -6,15 +6,28 @@ from streamproc import settings
 from streamproc.media.frame import Frame
 from streamproc.settings import photos
 from streamproc.vision.crop import Crop
+from streamproc.vision.face import Face
 from streamproc.vision.search import FaceSearch
 
 
 def crops_in(photo: Frame, search: FaceSearch) -> list[Crop]:
     """A crop of each face, not yet described."""
-    length = max(photo.width, photo.height)
-    scale, close_scale = (math.sqrt(area / photo.box.area) for area in (photos.SCAN_PIXELS, photos.CLOSE_SCAN_PIXELS))
-    found = search.everywhere(photo, round(length * scale))
-    if scale < 1 and any(face.box.size * scale < photos.SMALL_FACE_PX for face in found):
-        found += search.everywhere(photo, round(length * close_scale), found)
-    faces = (search.closely(photo, face) for face in found)
+    faces = (search.closely(photo, face) for face in _faces_in(photo, search))
     return [Crop.cut(photo, face) for face in faces if face.score >= settings.SURE_SCORE]
+
+
+def _faces_in(photo: Frame, search: FaceSearch) -> list[Face]:
+    """From coarse to fine, so that an eye and a cheek do not pass for a face before the whole is found."""
+    length, faces = max(photo.width, photo.height), []
+    scale = _scale(photo, photos.SCAN_PIXELS)
+    if length * scale > 2 * photos.LARGE_FACE_PX:
+        coarse = search.everywhere(photo, photos.COARSE_SCAN_PX)
+        faces = [face for face in coarse if face.box.size * scale > photos.LARGE_FACE_PX]
+    faces += search.everywhere(photo, round(length * scale), faces)
+    if scale < 1 and any(face.box.size * scale < photos.SMALL_FACE_PX for face in faces):
+        faces += search.everywhere(photo, round(length * _scale(photo, photos.CLOSE_SCAN_PIXELS)), faces)
+    return faces
+
+
+def _scale(photo: Frame, area: int) -> float:
+    return min(1.0, math.sqrt(area / photo.box.area))

@@ -1,7 +1,6 @@
 """Storing reports, pulses and events, in a thread of its own. What cannot be stored waits, within a bound."""
 
 import shutil
-import threading
 import time
 from collections import deque
 from collections.abc import Callable
@@ -35,7 +34,6 @@ class Keeper:
         """Each with its visit's key."""
         self.queue_health: QueueHealth | None = None
         self.trouble = Trouble("The library can be written again, and what waited is stored.")
-        self._stopping = threading.Event()
         self._stopped_at: float | None = None
         self._tidied = self._measured = float("-inf")
         self._stored = time.monotonic()
@@ -56,16 +54,15 @@ class Keeper:
                 self._fail(error)
                 if is_last:
                     return
-                self._stopping.wait(live.STORE_RETRY_S)
+                time.sleep(live.STORE_RETRY_S)
 
     def stop(self) -> None:
         self._stopped_at = time.monotonic()
-        self._stopping.set()
 
     def _keep(self, db: Database) -> None:
         namer = Namer(db)
         while True:
-            is_last = self._stopping.is_set()
+            is_last = self._stopped_at is not None
             # First, since it may make room.
             self._tidy(db)
             if self._store_all(db, namer) or not self.trouble.message:
@@ -74,7 +71,7 @@ class Keeper:
             self._stored = time.monotonic()
             if is_last:
                 return
-            self._stopping.wait(live.STORE_S)
+            time.sleep(live.STORE_S)
 
     def _wait_for_lock(self) -> bool:
         """False when it is time to give up."""

@@ -1,5 +1,6 @@
 """Lists of pairs for verification: LFW's pairs.txt, or a table of two files and whether they show one person."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,9 +11,9 @@ from streamproc.evaluation.sheets import Row, read_rows, split_header
 from streamproc.settings.evaluation import VERIFICATION_FOLDS
 
 _SAME_TITLES = "same", "issame", "sameperson", "match", "label"
-_ANSWERS = dict.fromkeys("1 1.0 1,0 true yes y same".split(), True) | dict.fromkeys(
-    "0 0.0 0,0 false no n different".split(), False
-)
+_ANSWERS = dict.fromkeys("1 true yes y same".split(), True) | dict.fromkeys("0 false no n different".split(), False)
+_NO_VALUE = re.compile(r"|nan|-?inf|n/?a|null|#\D\S*")
+"""As spreadsheets and data frames write a gap or an error."""
 
 
 class Pair(NamedTuple):
@@ -53,10 +54,10 @@ def _table(rows: list[Row], images: Path) -> Iterator[Pair]:
         raise body[0].error("no header above it has a column 'same'. Add one, like fold,first,second,same")
     same_column, fold_column = (header.column(_SAME_TITLES) or 0, header.column(["fold"])) if header else (2, None)
     for row in body:
-        if (same := _ANSWERS.get(row.cell(same_column).casefold())) is None:
+        if (same := _ANSWERS.get(_plain(row.cell(same_column)).casefold())) is None:
             raise row.error(f"{row.cell(same_column)!r} does not say whether it is the same person. Write 1 or 0")
-        fold = "1" if fold_column is None else _fold(row.cell(fold_column))
-        if not fold:
+        fold = "1" if fold_column is None else _plain(row.cell(fold_column))
+        if _NO_VALUE.fullmatch(fold.casefold()):
             raise row.error("the fold is missing. Give every pair one, or remove the column")
         yield Pair(row.photo(row.cell(photos[0]), images), row.photo(row.cell(photos[1]), images), same, fold)
 
@@ -82,10 +83,10 @@ def _lfw(rows: list[Row], images: Path) -> Iterator[Pair]:
         yield Pair(first, second, photos[0][0] == photos[1][0], str(place // fold_size + 1))
 
 
-def _fold(cell: str) -> str:
-    """One name for 1, 01 and 1.0."""
+def _plain(cell: str) -> str:
+    """One name for 1, 01, 1.0, 1,00 and 1E+00."""
     try:
-        return f"{float(cell):g}"
+        return f"{float(cell.replace(',', '.')):g}"
     except ValueError:
         return cell
 

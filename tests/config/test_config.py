@@ -34,6 +34,8 @@ def test_the_examples_load(name, monkeypatch):
         (CLEAN, "utf-8"),
         (CLEAN.replace("\n", "\r\n"), "utf-8-sig"),
         (CLEAN, "utf-16"),
+        (CLEAN, "utf-16-le"),
+        (CLEAN.replace(": ", ":\xa0").replace("  ", "\xa0 "), "utf-8"),
         (f"---\n{CLEAN}mqtt:\n", "utf-8"),
     ],
 )
@@ -60,6 +62,8 @@ def test_values_stay_as_typed_however_the_file_is_saved(load, text, encoding):
         ("cameras:\n  door: rtsp://a\n  door: rtsp://me:hunter2@b", "line 3: this key is there twice"),
         ("cameras:\n  door:\n    url: rtsp://h\n    password: #hunter2", "line 4: a # begins a comment"),
         ("cameras:\n  door:\n    url: rtsp://h\n    password: !hunter2", "line 4: a ! begins a tag"),
+        ("cameras:\n  door:\n    url: rtsp://h\n    password: \u201chunter2\u201d", "line 4: curly quotes"),
+        (r'data: "D:\new\archive"', "line 1: between double quotes"),
         ("cameras: {door: {url: 'rtsp://h', password: hunter2}}", "has a password, but no user"),
         ("cameras: {door: {url: 'rtsp://h', certificate: no.pem}}", "certificate: is not a file"),
         ("redis: redis://:hunter2@h/abc", "a database's number"),
@@ -76,6 +80,12 @@ def test_a_mistake_is_told_by_its_key_and_never_quoted(load, text, message):
         load(text)
     assert message in str(error.value)
     assert "hunter2" not in str(error.value)
+
+
+def test_a_windows_code_page_is_refused_and_a_no_break_space_in_a_value_stays(load):
+    with pytest.raises(UsageError, match="Save it as UTF-8"):
+        load(CLEAN, "cp1252")
+    assert load(CLEAN.replace("0123", "a:\xa0b")).cameras["no"].password.get_secret_value() == "a:\xa0b"
 
 
 def test_arguments_add_to_the_file_and_outrank_it(load):

@@ -13,7 +13,7 @@ cameras:
     ignore:
       # Shares of the picture: left, top, right, bottom. Here, the street.
       - [0, 0, 1, 0.2]
-      # Or the corners of any shape. Here, a poster.
+      # Or the corners of any shape. Here, a television.
       - [[0.8, 0.3], [0.95, 0.3], [0.95, 0.6], [0.8, 0.55]]
     # Opens Frigate's recording of the visit.
     link: http://frigate.local:5000/api/{camera}/start/{start}/end/{end}/clip.mp4

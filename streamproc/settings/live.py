@@ -63,6 +63,28 @@ SMALL_FACE_PX, SMALL_FACE_S, SMALL_FACE_STAY_S = 40, 2.0, 10.0
 """A camera is warned about once it has shown faces for this long, and none of this size. A track counts when
 it ends, or has lasted the third."""
 
+# Fixtures: faces on posters and in frames. Distances are in sizes of the face.
+
+FIXTURE_AFTER_S = 60.0, 3600.0
+"""A face that stays unmoved for this long is one: the first if it never showed life, and at most the second."""
+PATIENCE_GROWTH, TRAVELLED_FACES = 4, 0.5
+"""Each time that a face stirs, the wait grows by this factor. One that came from this far gets the longest at once."""
+CHANGE_WEIGHT, STIRRED_BELOW_S = 2, -6.0
+"""A second with another picture undoes this many without. A face whose balance falls below the second has stirred."""
+UNMOVED, OBSCURED = (0.7, 0.01), (0.5, 0.015)
+"""The least correlation with its first picture, and the greatest motion: of the whole face; and of a half, for the time
+to count neither way. Real posters give over 0.9 and under 0.01; seated people fall below 0.6 within two seconds."""
+FIXTURE_IOU, SHOWING = 0.4, (0.75, 0.015)
+"""A face in a fixture's place is that fixture if one half is within these. Under 1% of strangers' faces correlate so
+well, even when exactly in place."""
+STEADY_FACE_PX = 40
+"""A smaller face may move as far as one of this size, since a camera's picture drifts by tenths of a pixel."""
+FIXTURE_DOUBT_S = 2.0
+"""Any other face that is first seen there counts once it has stayed this long, or moved away."""
+FIXTURE_CHECK_S = 0.5
+MOST_FIXTURES = 200
+"""For each camera, counting each light in which one looks different. As many places are timed."""
+
 # Events
 
 EARLY_NAME_MARGINS = 0.05, 0.03, 0.02

@@ -9,7 +9,7 @@ from streamproc.media.frame import Frame
 from streamproc.media.jpeg import to_jpeg
 from streamproc.settings import live
 from streamproc.vision.crop import Crop, best_spread, is_compatible
-from streamproc.vision.track import Picture, Track, TrackChange
+from streamproc.vision.track import Picture, Track, TrackChange, Waypoint
 
 
 @dataclass(eq=False)
@@ -60,6 +60,10 @@ class Visits:
         if not visit:
             self.open.append(visit := Visit(change.key, change.track, change.frame, change.key))
         visit.grow(change)
+
+    def path_of(self, key: str) -> list[Waypoint]:
+        """The whole path of the visit that this track is in; none, if it is too doubtful to be in one."""
+        return next((visit.track.path for visit in self.open if visit.following == key), [])
 
     def let_go(self) -> None:
         """Their tracker is gone."""

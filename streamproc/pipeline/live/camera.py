@@ -13,6 +13,7 @@ from streamproc.pipeline.live.receiver import Receiver
 from streamproc.pipeline.live.small_faces import SmallFaces
 from streamproc.pipeline.live.spells import Spell, Spells
 from streamproc.settings import live
+from streamproc.vision.fixtures import Fixtures
 from streamproc.vision.search import FaceSearch
 from streamproc.vision.sighting import Describe
 from streamproc.vision.track import Picture, TrackChange
@@ -29,7 +30,8 @@ class CameraReader:
         self, name: str, camera: Camera, search: FaceSearch, describe: Describe, send: Send, stop: threading.Event
     ) -> None:
         self._about, self._send = About(name, camera.link, camera.visit_gap), send
-        self._search, self._describe = search.limited_by(Zones(camera.ignore, camera.min_face)), describe
+        self._fixtures, self._describe = Fixtures(), describe
+        self._search = search.limited_by(Zones(camera.ignore, camera.min_face, self._fixtures))
         self._counts: Counter[str] = Counter()
         self._seconds = {"decode": 0.0, "track": 0.0}
         self._receiver, self._pacer = Receiver(camera, stop), Pacer(self._counts)
@@ -90,7 +92,9 @@ class CameraReader:
         self._latest, self._looked, looks = frame, time.monotonic(), tracker.looks
         self._take(tracker.update(frame))
         if tracker.looks > looks:
-            self._counts.update(looks=1, faces=len(tracker.in_view()))
+            in_view = tracker.in_view()
+            self._counts.update(looks=1, faces=len(in_view))
+            self._fixtures.learn(frame, [(face.box, self._visits.path_of(key)) for key, face in in_view.items()])
 
     def _end_tracks(self) -> None:
         if self._tracker and self._latest:
@@ -99,6 +103,8 @@ class CameraReader:
 
     def _take(self, changes: list[TrackChange]) -> None:
         for change in changes:
+            if self._fixtures.may_explain(change.track) and not self._visits.path_of(change.key):
+                continue
             self._visits.take(change)
             self._counts["tracks"] += change.ended
             if warning := self._small_faces.warning(change):

@@ -24,7 +24,7 @@ def decide(scores: Floats, tracks: Pooled, people: Pooled) -> list[Decision]:
     nearest, best = scores.argmax(1), scores.max(1)
     runner_up = np.partition(scores, -2, axis=1)[:, -2] if scores.shape[1] > 1 else -1.0
     chance = chance_threshold(scores, people.qualities[nearest])
-    needed = np.maximum(chance, look_alike_threshold(tracks, people.counts[nearest], people.qualities[nearest]))
+    needed = np.maximum(chance, look_alike_threshold(tracks, people, nearest))
     needed += surcharge(people)[nearest]
     named = (best >= needed) & (best - runner_up >= settings.MARGIN)
     stranger = is_good(tracks) & (best < settings.STRANGER_BELOW)
@@ -59,14 +59,16 @@ def chance_threshold(scores: Floats, sample_qualities: Floats) -> Floats:
     return threshold
 
 
-def look_alike_threshold(tracks: Pooled, samples: Floats, sample_qualities: Floats) -> Floats:
+def look_alike_threshold(tracks: Pooled, people: Pooled, nearest: NDArray[np.intp]) -> Floats:
     """The score that a look-alike rarely reaches. Both they and the right person score less as the view worsens."""
     relief = np.interp(tracks.yaws, *settings.RELIEF_BY_YAW) + np.interp(tracks.qualities, *settings.RELIEF_BY_QUALITY)
     # An unclear face scores low against a good photo, but not against a frame from the same camera.
-    unlike = np.interp(sample_qualities, *settings.GOOD_SAMPLE_SHARE)
+    unlike = np.interp(people.qualities[nearest], *settings.GOOD_SAMPLE_SHARE)
     relief += unlike * np.interp(tracks.clarities, *settings.RELIEF_BY_CLARITY)
     frontal = np.interp(tracks.counts, *settings.LOOK_ALIKE_THRESHOLD_BY_CROPS)
-    frontal += np.interp(samples, *settings.LOOK_ALIKE_SURCHARGE_BY_SAMPLES)
+    sizes, reliefs = settings.PHOTO_RELIEF_BY_PEOPLE
+    frontal -= (tracks.counts == 1) * np.interp(np.log(len(people.owners)), np.log(sizes), reliefs)
+    frontal += np.interp(people.counts[nearest], *settings.LOOK_ALIKE_SURCHARGE_BY_SAMPLES)
     threshold: Floats = np.maximum(frontal - relief, settings.LEAST_THRESHOLD)
     return threshold
 

@@ -64,9 +64,9 @@ CLOSE_VIEWS = (1.4, CLOSE_WINDOW_PX, False), (2.0, CLOSE_WINDOW_PX, True), (1.4,
 """The windows that give a crop its landmarks: faces wide, pixels, and whether mirrored. Their errors differ."""
 CLEAR_SCORE = 0.9
 """From this, in video, the first of them is enough."""
-TILTS, FINE_TILTS = (45, -45, 90, -90, 180), (25, -25)
-"""Degrees: for a doubtful face, and for one that becomes a crop."""
-TILTED_SCORE, UPRIGHT_SCORE, TILT_GAIN = 0.3, 0.86, 0.015
+TILTS, COARSE_TILT, FINE_TILT = (0, 45, 90, 180, 270, 315), 45, 22.5
+"""Degrees at which a doubtful face is tried; and to either side, for one that is fading and one that becomes a crop."""
+TILTED_SCORE, UPRIGHT_SCORE, TILT_GAIN = 0.3, 0.86, 0.02
 """A proposal that scores between the first two may be tilted. It is, if a turned window scores this much more."""
 SMALLEST_TILTED_PX = 30
 SIDEWAYS_SCAN_PX, SIDEWAYS_INTERVAL_S = 448, 1.9
@@ -105,8 +105,8 @@ SUDDEN_CHANGE = 0.35
 """One minus the likeness of a face's successive looks, above which descriptors must confirm it."""
 DRIFT = 0.2
 """The same measure from the latest crop, above which a sighting is preferred for the next."""
-RESUME_SIMILARITY = 0.45
-"""The cosine that confirms it. The same face moments apart mostly scores far more."""
+RESUME_SIMILARITY_BY_GAP_S = (0.35, 0.8), (0.45, 0.65)
+"""The cosine that confirms it. After a longer loss it may be someone new, and dark strangers reach 0.6."""
 SWAP_SIMILARITY_BY_QUALITY = (0.2, 0.6), (0.25, 0.42)
 """At these qualities, a crop less similar than this to its track's is someone else."""
 CONTRADICTION_BY_QUALITY = (0.45, 0.62, 0.7), (-0.1, 0.22, 0.42)
@@ -173,8 +173,8 @@ QUANTISED_DEVIATIONS, QUANTISED_FROM_CHANNELS = 12, 64
 """SFace's 8-bit values reach this far from each channel's mean. Narrower layers gain no speed, and stay as floats."""
 HIGHLIGHT_LEVEL, MAX_GAIN = 200, 4
 """A dark face is brightened until its highlights reach this level, by at most this factor."""
-CHANCE_THRESHOLD, CHANCE_THRESHOLD_PER_LOG_PEOPLE = 0.26, 0.028
-"""Under 1% of strangers' photos pass, with 3 to 110 people enrolled."""
+CHANCE_THRESHOLD, CHANCE_THRESHOLD_PER_LOG_PEOPLE = 0.2755, 0.021
+"""Under 1% of strangers' photos pass, with 3 to 125 people enrolled."""
 USUAL_RESEMBLANCE = 0.06
 """A track's mean score against everyone but its nearest person. Any excess raises the threshold."""
 POOR_SAMPLE_SURCHARGE = (0.4, 0.6), (0.05, 0.0)
@@ -182,6 +182,8 @@ POOR_SAMPLE_SURCHARGE = (0.4, 0.6), (0.05, 0.0)
 LOOK_ALIKE_SURCHARGE_BY_SAMPLES = (1, 3), (0.0, 0.03)
 LOOK_ALIKE_THRESHOLD_BY_CROPS = (1, 3), (0.44, 0.48)
 """For a good frontal face. Relatives and look-alikes reach 0.42, and more when pooled."""
+PHOTO_RELIEF_BY_PEOPLE = (15, 100), (0.0, 0.04)
+"""For a single crop. With many people enrolled, a relative is likely among them, and the margin tells the two apart."""
 RELIEF_BY_YAW = (12, 40), (0.0, 0.11)
 RELIEF_BY_QUALITY = (0.45, 0.58), (0.1, 0.0)
 RELIEF_BY_CLARITY, GOOD_SAMPLE_SHARE = ((9.0, 11.0), (0.05, 0.0)), ((0.62, 0.68), (0.0, 1.0))

@@ -8,10 +8,9 @@ from streamproc.media.frame import Frame
 from streamproc.vision.face import Face
 from streamproc.vision.search import FaceSearch
 from streamproc.vision.thumbnail import Change, Thumbnail
-from streamproc.vision.view import right_angle_near
+from streamproc.vision.view import SIDEWAYS, right_angle_near
 
 UPRIGHT = frozenset({0})
-_SIDEWAYS = 90, 270
 
 
 class _Scan(NamedTuple):
@@ -68,7 +67,7 @@ class Scout:
             faces += self._search.where_changed(frame, change, longest_side, known + faces, turn)
         if frame.time >= self._next_sideways and not _sure(known + faces):
             self._next_sideways = frame.time + settings.SIDEWAYS_INTERVAL_S
-            for turn in _SIDEWAYS:
+            for turn in SIDEWAYS:
                 seen = self._search.where_changed(frame, change, settings.SIDEWAYS_SCAN_PX, known + faces, turn)
                 faces += _sure(seen)
         if self._next_sideways < float("inf") and (first := _sure(known + faces)):

@@ -44,15 +44,21 @@ class FaceSearch:
             return face
         # A profile, or a face at the frame's edge, scores better with less around it.
         face = self._nearest(frame, face.box if face else box, settings.TIGHT_WINDOW_FACES, tilt) or face
-        return self._uprighted(frame, face, settings.TILTS[:2]) if face and face.score < settings.CROP_SCORE else face
+        if face and face.score < settings.CROP_SCORE:
+            return self._uprighted(frame, face, _beside(tilt, settings.COARSE_TILT))
+        return face
 
     def closely(self, frame: Frame, face: Face, thorough: bool = False) -> Face:
         """The same face with finer landmarks: the mean of several views, unless the first leaves no doubt."""
         first = self._again(frame, face, *settings.CLOSE_VIEWS[0])
-        if first and first.score >= settings.CLEAR_SCORE and not thorough:
+        is_clear = first is not None and first.score >= settings.CLEAR_SCORE
+        if first and is_clear and not thorough:
             return first
-        if (upright := self._uprighted(frame, face, settings.FINE_TILTS)) is not face:
-            face, first = upright, self._again(frame, upright, *settings.CLOSE_VIEWS[0])
+        if not is_clear:
+            # A round head scores well at wrong angles too, so a tilt that was assumed is questioned.
+            tilts = _beside(face.tilt, settings.FINE_TILT) + (_others(face.tilt) if face.tilt or thorough else [])
+            if (upright := self._uprighted(frame, face, [face.tilt, *tilts])).tilt != face.tilt:
+                face, first = upright, self._again(frame, upright, *settings.CLOSE_VIEWS[0])
         others = (self._again(frame, first or face, *view) for view in settings.CLOSE_VIEWS[1:])
         views = [view for view in (first, *others) if view] or [face]
         landmarks = np.average([view.landmarks for view in views], 0, [view.score**4 for view in views])
@@ -79,19 +85,18 @@ class FaceSearch:
                 continue
             face = self._nearest(frame, proposal.box, settings.TIGHT_WINDOW_FACES, proposal.tilt, settings.TILTED_SCORE)
             if face and face.score < settings.UPRIGHT_SCORE:
-                face = self._uprighted(frame, face, settings.TILTS)
+                face = self._uprighted(frame, face, _others(face.tilt))
             face = max(face or proposal, proposal, key=lambda face: face.score)
             if face.score >= settings.NEW_FACE_SCORE and self._is_usable(face, frame) and not _is_among(face, faces):
                 faces.append(face)
         return faces[first_new:]
 
     def _uprighted(self, frame: Frame, face: Face, tilts: Iterable[float]) -> Face:
-        """The face as it is seen at the best of these further tilts, if that is clearly better."""
+        """The face as it is seen at the best of these tilts, unless it is seen as well as it is. Upright is likelier."""
         if face.box.size < settings.SMALLEST_TILTED_PX:
             return face
-        least = max(settings.SURE_SCORE, face.score + settings.TILT_GAIN)
-        turned = (self._nearest(frame, face.box, settings.TIGHT_WINDOW_FACES, face.tilt + t, least) for t in tilts)
-        return max(filter(None, turned), key=lambda face: face.score, default=face)
+        turned = (self._nearest(frame, face.box, settings.TIGHT_WINDOW_FACES, t, settings.SURE_SCORE) for t in tilts)
+        return max([face, *filter(None, turned)], key=lambda seen: seen.score - settings.TILT_GAIN * bool(seen.tilt))
 
     def _nearest(
         self, frame: Frame, box: Box, faces_wide: float, tilt: float, least: float = settings.FOLLOW_SCORE
@@ -106,6 +111,14 @@ class FaceSearch:
         in_view = face.box.scaled(0.5).intersection(frame.box).area > 0
         admitted = self._zones is None or self._zones.admit(face, frame)
         return face.box.size >= settings.SMALLEST_FACE_PX and in_view and admitted
+
+
+def _beside(tilt: float, degrees: float) -> list[float]:
+    return [(tilt + degrees) % 360, (tilt - degrees) % 360]
+
+
+def _others(tilt: float) -> list[float]:
+    return [other for other in settings.TILTS if other != tilt]
 
 
 def _view_of_part(frame: Frame, part: Box, longest_side: int, tilt: int) -> View | None:

@@ -43,6 +43,7 @@ class Trail:
         self.end = self._interval_start = first.frame.time
         self.last = self._detected = first
         """The latest sighting, and the latest that the detector was asked for."""
+        self.tilt = first.face.tilt
         self.is_lost = self._is_sure = False
         self._velocity = 0.0, 0.0
         self._path: list[Waypoint] = []
@@ -62,10 +63,6 @@ class Trail:
     @property
     def box(self) -> Box:
         return self.last.face.box
-
-    @property
-    def tilt(self) -> float:
-        return self.last.face.tilt
 
     @property
     def is_calm(self) -> bool:
@@ -96,7 +93,8 @@ class Trail:
 
     def _resembles(self, sighting: Sighting) -> bool:
         known = [*self._crops, self._latest.crop] if self._latest else []
-        return bool(known) and similarity(sighting.crop, known) >= settings.RESUME_SIMILARITY
+        least = np.interp(sighting.frame.time - self.seen, *settings.RESUME_SIMILARITY_BY_GAP_S)
+        return bool(known and similarity(sighting.crop, known) >= least)
 
     def add(self, sighting: Sighting, described: bool = False) -> None:
         time, box = sighting.frame.time, sighting.face.box
@@ -107,7 +105,7 @@ class Trail:
         if len(self._unchecked) > settings.MOST_UNCHECKED:
             self._path = thinned([*self._path, self._unchecked.pop(0).waypoint])
         if sighting.face is not self.last.face:
-            self._detected = sighting
+            self._detected, self.tilt = sighting, sighting.face.tilt
         self.last, self.end, self.is_lost = sighting, time, False
         if described or (self._is_news(sighting) and self._rank(sighting) > self._rank(self._candidate)):
             self._candidate = sighting
@@ -159,6 +157,8 @@ class Trail:
         if not sighting:
             return
         crop = sighting.crop
+        if crop.face.tilt != sighting.face.tilt:
+            self.tilt = crop.face.tilt
         steps = [step for step in self._unchecked if step.waypoint.time <= crop.time]
         self._unchecked = self._unchecked[len(steps) :]
         if self._latest and not is_compatible(crop, [*self._crops, self._latest.crop]):

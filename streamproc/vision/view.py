@@ -18,6 +18,7 @@ from streamproc.vision.face import Face
 Detector = Callable[[Image, float], list[Face]]
 """Takes a BGR image and a least score; gives the faces, the most confident first."""
 
+SIDEWAYS = 90, 270
 _MIRRORED_LANDMARKS = [1, 0, 2, 4, 3]
 
 
@@ -73,4 +74,4 @@ def right_angle_near(tilt: float) -> int:
 
 
 def _is_sideways(tilt: float) -> bool:
-    return right_angle_near(tilt) in (90, 270)
+    return right_angle_near(tilt) in SIDEWAYS

@@ -7,17 +7,20 @@ import sys
 from benchmarks import (
     calibration,
     cameras,
+    clips,
     export,
     faces,
     features,
     footprint,
     forgetting,
     grouping,
+    hard_cases,
     harness,
     huang,
     kafai,
     live_scenes,
     methods,
+    photos,
     remote_index,
     scale,
     scenes,
@@ -30,12 +33,16 @@ DEFAULT = {
     "scenes": scenes.plain,
     "hard": scenes.hard,
     "night": scenes.night,
+    "cases": hard_cases.run,
     "cfp": faces.cfp,
     "yaw": faces.yaw,
     "videos": videos.run,
     "footprint": footprint.run,
 }
 ALL = DEFAULT | {
+    "clips": clips.short,
+    "4k": clips.large,
+    "photos": photos.run,
     "kafai": kafai.run,
     "huang": huang.run,
     "features": features.run,
@@ -58,9 +65,7 @@ ALL = DEFAULT | {
 
 parser = argparse.ArgumentParser(prog="dev.py bench", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(ALL)}; default: up to footprint")
-parser.add_argument(
-    "--seed", type=int, default=101, help="of the scenes and draws; scenes 1 to 7 and 102 were tuned on"
-)
+parser.add_argument("--seed", type=int, default=601, help="of the scenes and draws; scenes under 400 were tuned on")
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(ALL):
     parser.error(f"no such benchmark: {', '.join(unknown)}")

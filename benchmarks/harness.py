@@ -17,6 +17,15 @@ from sample.model_copies import SHARED
 
 DATA, TOOLS = SHARED / "data", SHARED / "tools"
 STREAMPROC = [sys.executable, "-m", "streamproc"]
+_DECODE = """
+import av, sys
+for path in sys.argv[2:]:
+    with av.open(path) as container:
+        decoder = container.streams.video[0].codec_context
+        decoder.thread_count, decoder.skip_frame = 1, sys.argv[1]
+        for _ in container.decode(video=0):
+            pass
+"""
 
 
 class Run(NamedTuple):
@@ -57,6 +66,11 @@ def baseline(people: Path, *videos: Path) -> Run:
     return measure(sys.executable, TOOLS / "baseline.py", people, *videos)
 
 
+def decode_only(skipped: str, *videos: Path) -> Run:
+    """On one thread, which costs least. `skipped` is the decoder's `skip_frame`."""
+    return measure(sys.executable, "-c", _DECODE, skipped, *videos)
+
+
 def named(run: Run) -> list[dict]:
     return [appearance for appearance in json.loads(run.output) if appearance["person"]]
 
@@ -83,6 +97,13 @@ def report(
         missed.append(measure_name)
     other = "" if theirs is None else f"{theirs:.3g}"
     row(measure_name, f"{ours:.3g}" if abs(ours) < 1000 else f"{ours:.0f}", other, target, "" if met else "MISSED")
+
+
+def report_speed(title: str, ours: Run, theirs: Run, least: float) -> None:
+    for clock in ("cpu", "wall"):
+        our_time, their_time = getattr(ours, clock), getattr(theirs, clock)
+        report(f"{title}: {clock} seconds", our_time, their_time)
+        report(f"{title}: the baseline's {clock} time over ours", their_time / our_time, least=least)
 
 
 def row(measure_name: str, ours: str, theirs: str, target: str, verdict: str = "") -> None:

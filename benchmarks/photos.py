@@ -9,7 +9,7 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from benchmarks.faces import CFP_HELD_OUT
-from benchmarks.harness import DATA, Run, baseline, index_and_find, named, report, scratch
+from benchmarks.harness import DATA, Run, baseline, index_and_find, named, report, report_speed, scratch
 from sample.model_copies import ROOT
 
 PHOTOS, SIZE = 500, (4032, 3024)
@@ -28,9 +28,7 @@ def run(seed: int) -> None:
     with scratch() as work:
         theirs = baseline(folder / "people", *sorted((folder / "photos").iterdir()))
         ours = index_and_find(work, folder / "photos", "--people", folder / "people")
-    for clock in ("cpu", "wall"):
-        report(f"photos: {clock} seconds", getattr(ours, clock), getattr(theirs, clock))
-        report(f"photos: the baseline's {clock} time over ours", getattr(theirs, clock) / getattr(ours, clock), least=2)
+    report_speed("photos", ours, theirs, least=2)
     rightly, wrongly = zip(
         *((len(found & truth), len(found - truth)) for found in map(_names, (ours, theirs))), strict=True
     )

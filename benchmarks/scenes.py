@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from benchmarks.harness import TOOLS, Run, baseline, index_and_find, measure, report, scratch
+from benchmarks.harness import TOOLS, Run, baseline, decode_only, index_and_find, measure, report, report_speed, scratch
 from sample.model_copies import ROOT
 
 
@@ -19,34 +19,34 @@ def composed(seed: int, kind: str = "") -> Path:
 
 
 def plain(seed: int) -> None:
-    ours, theirs, our_score, their_score = _compare(composed(seed))
-    for clock in ("cpu", "wall"):
-        report(f"scenes: {clock} seconds", getattr(ours, clock), getattr(theirs, clock))
-        report(f"scenes: the baseline's {clock} time over ours", getattr(theirs, clock) / getattr(ours, clock), least=3)
-    _report_accuracy("scenes", our_score, their_score, least_found=0.97)
-    report("scenes: time_iou", our_score["time_iou"], their_score["time_iou"], least=0.93)
+    ours, theirs, our_score, their_score = _compare(folder := composed(seed))
+    report_speed("scenes", ours, theirs, least=5)
+    floor = decode_only("NONREF", *sorted((folder / "videos").iterdir()))
+    report("scenes: cpu seconds of decoding the reference frames alone", floor.cpu)
+    report("scenes: cpu time over that", ours.cpu / floor.cpu, theirs.cpu / floor.cpu)
+    _report_accuracy("scenes", our_score, their_score, least_found=1, least_iou=0.97)
     report("scenes: pieces", our_score["pieces"], their_score["pieces"], most=1.1)
 
 
 def hard(seed: int) -> None:
-    """Two draws, since `found` depends much on who is enrolled."""
-    for draw in (1, 2):
-        _degraded("--hard", seed + 1 + 100 * draw, least_found=0.75)
+    """Three draws, since `found` depends much on who is enrolled."""
+    for draw in (1, 2, 3):
+        _degraded("--hard", seed + 1 + 100 * draw, least_iou=0.8)
 
 
 def night(seed: int) -> None:
-    _degraded("--night", seed + 2, least_found=0.9)
+    _degraded("--night", seed + 2, least_iou=None)
 
 
-def _degraded(kind: str, seed: int, least_found: float) -> None:
+def _degraded(kind: str, seed: int, least_iou: float | None) -> None:
     _, _, ours, theirs = _compare(composed(seed, kind))
-    _report_accuracy(f"scenes {kind}, seed {seed}", ours, theirs, least_found)
-    report(f"scenes {kind}, seed {seed}: time_iou", ours["time_iou"], theirs["time_iou"])
+    _report_accuracy(f"scenes {kind}, seed {seed}", ours, theirs, 0.9, least_iou)
 
 
-def _report_accuracy(title: str, ours: dict, theirs: dict, least_found: float) -> None:
+def _report_accuracy(title: str, ours: dict, theirs: dict, least_found: float, least_iou: float | None) -> None:
     report(f"{title}: found", ours["found"], theirs["found"], least=least_found)
     report(f"{title}: wrong", ours["wrong"], theirs["wrong"], most=0)
+    report(f"{title}: time_iou", ours["time_iou"], theirs["time_iou"], least=least_iou)
 
 
 def _compare(folder: Path) -> tuple[Run, Run, dict, dict]:

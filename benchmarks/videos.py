@@ -4,7 +4,7 @@ import shutil
 from itertools import combinations, product
 from pathlib import Path
 
-from benchmarks.harness import DATA, baseline, index_and_find, named, report, scratch
+from benchmarks.harness import DATA, baseline, index_and_find, named, report, report_speed, scratch
 from benchmarks.scenes import composed
 from sample.model_copies import model_copies
 from streamproc import Library
@@ -26,8 +26,7 @@ def run(seed: int) -> None:
         ours = index_and_find(work, VIDEOS, "--people", strangers)
         report("no-faces videos: appearances", len(Library(work).find(source="no-faces-*")), most=0)
     report("all videos, none of whose people are enrolled: names", len(named(ours)), len(named(theirs)), most=0)
-    report("all videos: the baseline's cpu time over ours", theirs.cpu / ours.cpu)
-    report("all videos: the baseline's wall time over ours", theirs.wall / ours.wall)
+    report_speed("all videos", ours, theirs, least=3)
 
 
 def _signers() -> None:

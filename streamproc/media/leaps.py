@@ -29,7 +29,9 @@ class _Run:
         """Among the packets to come, between these stamps, and with some to leave out before it."""
         found = None
         for number, packet in enumerate(islice(copy(self._packets), settings.LOOKAHEAD_PACKETS)):
-            if packet.pts is None or (packet.pts if packet.dts is None else packet.dts) > latest:
+            if packet.pts is None:
+                continue
+            if (packet.pts if packet.dts is None else packet.dts) > latest:
                 break
             if packet.is_keyframe and packet.pts <= earliest:
                 break  # The timestamps start afresh.

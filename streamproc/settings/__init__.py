@@ -62,11 +62,13 @@ TIGHT_WINDOW_FACES = 1.4
 CLOSE_WINDOW_PX = 160
 CLOSE_VIEWS = (1.4, CLOSE_WINDOW_PX, False), (2.0, CLOSE_WINDOW_PX, True), (1.4, WINDOW_PX, True)
 """The windows that give a crop its landmarks: faces wide, pixels, and whether mirrored. Their errors differ."""
-CLEAR_SCORE = 0.9
+CLEAR_SCORE = 0.91
 """From this, in video, the first of them is enough."""
-TILTS, COARSE_TILT, FINE_TILT = (0, 45, 90, 180, 270, 315), 45, 22.5
-"""Degrees at which a doubtful face is tried; and to either side, for one that is fading and one that becomes a crop."""
-TILTED_SCORE, UPRIGHT_SCORE, TILT_GAIN = 0.3, 0.86, 0.02
+TILTS, NEAR_TILT = (0, 45, 90, 180, 270, 315), 40
+"""Degrees at which a doubtful face is tried; and to either side, for one that is fading or becomes a crop."""
+LEVEL_WITHIN, TURN_BY_ROLL = 6, ((-15, 15), (-30, 30))
+"""A crop whose landmarks roll by more than the first is looked at again, turned by twice as much."""
+TILTED_SCORE, UPRIGHT_SCORE, TILT_GAIN = 0.3, 0.87, 0.02
 """A proposal that scores between the first two may be tilted. It is, if a turned window scores this much more."""
 SMALLEST_TILTED_PX = 30
 SIDEWAYS_SCAN_PX, SIDEWAYS_INTERVAL_S = 448, 1.9

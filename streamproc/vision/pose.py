@@ -1,5 +1,6 @@
 """Yaw from eye geometry. Degrees, positive when the nose points to the image's right."""
 
+import cmath
 import math
 
 from streamproc import settings
@@ -31,6 +32,11 @@ def nose_yaw(face: Face) -> float:
 def yaw(face: Face) -> float:
     """The head's turn, from -90 to 90."""
     return max(-90.0, min(90.0, settings.EYE_YAW_WEIGHT * eye_yaw(face) + settings.NOSE_YAW_WEIGHT * nose_yaw(face)))
+
+
+def roll(face: Face) -> float:
+    """Degrees clockwise."""
+    return math.degrees(cmath.phase(_axes(face)[1]))
 
 
 def _axes(face: Face) -> tuple[complex, complex]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from streamproc import settings
 from streamproc.media.frame import Frame
 from streamproc.vision.face import Face
-from streamproc.vision.search import FaceSearch
+from streamproc.vision.search import FaceSearch, distinct
 from streamproc.vision.thumbnail import Change, Thumbnail
 from streamproc.vision.view import SIDEWAYS, right_angle_near
 
@@ -63,19 +63,20 @@ class Scout:
 
     def _scan(self, frame: Frame, change: Change, longest_side: int, known: list[Face]) -> list[Face]:
         faces: list[Face] = []
-        for turn in sorted(self.turns):
+        for turn in sorted(self.turns, reverse=True):
             faces += self._search.where_changed(frame, change, longest_side, known + faces, turn)
-        if frame.time >= self._next_sideways and not _sure(known + faces):
+        if frame.time >= self._next_sideways and not (certain := _certain(known + faces)):
             self._next_sideways = frame.time + settings.SIDEWAYS_INTERVAL_S
             for turn in SIDEWAYS:
-                seen = self._search.where_changed(frame, change, settings.SIDEWAYS_SCAN_PX, known + faces, turn)
-                faces += _sure(seen)
-        if self._next_sideways < float("inf") and (first := _sure(known + faces)):
+                certain += _certain(self._search.where_changed(frame, change, settings.SIDEWAYS_SCAN_PX, certain, turn))
+            faces = distinct(faces + certain)
+        if self._next_sideways < float("inf") and (first := _certain(known + faces)):
             self._next_sideways = float("inf")
             if 0 not in (turns := {right_angle_near(face.tilt) for face in first}):
                 self.turns = self.turns | turns
         return faces
 
 
-def _sure(faces: list[Face]) -> list[Face]:
-    return [face for face in faces if face.score >= settings.SURE_SCORE]
+def _certain(faces: list[Face]) -> list[Face]:
+    """Those whose angle is beyond doubt."""
+    return [face for face in faces if face.score >= settings.UPRIGHT_SCORE]

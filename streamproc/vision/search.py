@@ -9,6 +9,7 @@ from streamproc import settings
 from streamproc.geometry import Box
 from streamproc.media.frame import Frame
 from streamproc.vision.face import Face
+from streamproc.vision.pose import roll
 from streamproc.vision.thumbnail import Change
 from streamproc.vision.view import Detector, View
 from streamproc.vision.zones import Zones
@@ -45,20 +46,21 @@ class FaceSearch:
         # A profile, or a face at the frame's edge, scores better with less around it.
         face = self._nearest(frame, face.box if face else box, settings.TIGHT_WINDOW_FACES, tilt) or face
         if face and face.score < settings.CROP_SCORE:
-            return self._uprighted(frame, face, _beside(tilt, settings.COARSE_TILT))
+            return self._uprighted(frame, face, _beside(tilt, settings.NEAR_TILT))
         return face
 
     def closely(self, frame: Frame, face: Face, thorough: bool = False) -> Face:
         """The same face with finer landmarks: the mean of several views, unless the first leaves no doubt."""
         first = self._again(frame, face, *settings.CLOSE_VIEWS[0])
         is_clear = first is not None and first.score >= settings.CLEAR_SCORE
-        if first and is_clear and not thorough:
-            return first
         if not is_clear:
             # A round head scores well at wrong angles too, so a tilt that was assumed is questioned.
-            tilts = _beside(face.tilt, settings.FINE_TILT) + (_others(face.tilt) if face.tilt or thorough else [])
+            tilts = _others(face.tilt) if face.tilt or thorough else _beside(face.tilt, settings.NEAR_TILT)
             if (upright := self._uprighted(frame, face, [face.tilt, *tilts])).tilt != face.tilt:
                 face, first = upright, self._again(frame, upright, *settings.CLOSE_VIEWS[0])
+        first = first and self._levelled(frame, first)
+        if first and is_clear and not thorough:
+            return first
         others = (self._again(frame, first or face, *view) for view in settings.CLOSE_VIEWS[1:])
         views = [view for view in (first, *others) if view] or [face]
         landmarks = np.average([view.landmarks for view in views], 0, [view.score**4 for view in views])
@@ -91,8 +93,17 @@ class FaceSearch:
                 faces.append(face)
         return faces[first_new:]
 
+    def _levelled(self, frame: Frame, face: Face) -> Face:
+        """The landmarks show only a part of a slight roll, which the score does not show at all."""
+        left = (roll(face) - face.tilt + 180) % 360 - 180
+        if abs(left) <= settings.LEVEL_WITHIN:
+            return face
+        tilt = (face.tilt + float(np.interp(left, *settings.TURN_BY_ROLL))) % 360
+        level = self._again(frame, replace(face, tilt=tilt), *settings.CLOSE_VIEWS[0])
+        return level if level and level.score >= face.score - settings.TILT_GAIN / 2 else face
+
     def _uprighted(self, frame: Frame, face: Face, tilts: Iterable[float]) -> Face:
-        """The face as it is seen at the best of these tilts, unless it is seen as well as it is. Upright is likelier."""
+        """The best of the face as it is and at these tilts. Upright is likeliest, so it wins a close call."""
         if face.box.size < settings.SMALLEST_TILTED_PX:
             return face
         turned = (self._nearest(frame, face.box, settings.TIGHT_WINDOW_FACES, t, settings.SURE_SCORE) for t in tilts)

@@ -35,8 +35,9 @@ PROFILE = {"yaw": 70, "quality": 0.45}
     [
         ([0.6], {}, "named"),
         ([0.42], {}, "unclear"),  # a relative, seen well
-        ([0.38], PROFILE, "named"),
-        ([0.38], {**PROFILE, "people": 120}, "unclear"),
+        ([0.42], {"people": 120}, "named"),
+        ([0.37], PROFILE, "named"),
+        ([0.37], {**PROFILE, "people": 120}, "unclear"),
         ([0.37], {**PROFILE, "people": 20, "sample_quality": 0.3}, "unclear"),
         ([0.38, 0.3, 0.3, 0.3, 0.3], PROFILE, "unclear"),  # resembles everyone
         ([0.6, 0.58], {}, "unclear"),  # twins

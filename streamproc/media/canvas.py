@@ -10,7 +10,6 @@ from av.filter import Graph
 from av.video.reformatter import ColorRange, Colorspace
 
 from streamproc.media.decoded import Display
-from streamproc.media.tone_mapping import tone_mapping
 from streamproc.settings.export import HIGHLIGHTS_PX, HIGHLIGHTS_RATES
 
 _UNTAGGED = 2
@@ -97,10 +96,8 @@ class Fitter:
             # As `Display` and players do.
             resize += f":in_color_matrix={Colorspace.ITU709 if picture.height > 576 else Colorspace.ITU601}"
         to_hd = f"out_color_matrix=bt709:out_range={ColorRange.MPEG}"
-        tones = tone_mapping(picture.color_trc)
-        colours = [resize, *tones, f"scale={to_hd}"] if tones else [f"{resize}:{to_hd}"]
         turns = ["transpose=cclock_flip"] * transpose + ["hflip"] * flip_x + ["vflip"] * flip_y
-        return [*colours, "format=yuv420p", *turns, f"pad={across}:{down}:-1:-1"]
+        return [f"{resize}:{to_hd}", "format=yuv420p", *turns, f"pad={across}:{down}:-1:-1"]
 
 
 def _even(length: float) -> int:

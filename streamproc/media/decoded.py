@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamproc.media.frame import Frame, Image, Orientation
+from streamproc.media.tone_mapping import TOP, tone_map
 
 _PLANAR_YUV = re.compile(r"yuvj?4\d\dp(\d+le)?")
 # The shares of red and blue in luma, by FFmpeg's AVColorSpace.
@@ -36,14 +37,16 @@ class Display(NamedTuple):
         width, height = round(decoded.width * self.pixel_aspect), decoded.height
         if self.orientation.transpose:
             width, height = height, width
+        tones = tone_map(decoded.color_trc, decoded.color_primaries)
         if not _PLANAR_YUV.fullmatch(decoded.format.name):
-            return Frame(time, width, height, (decoded.to_ndarray(format="bgr24"),), None, self.orientation)
+            pixels = decoded.to_ndarray(format="bgr48le" if tones else "bgr24")
+            return Frame(time, width, height, (pixels,), None, self.orientation, 8 * pixels.itemsize, tones)
         bits = decoded.format.components[0].bits
         planes = tuple(_view(plane, bits, decoded.interlaced_frame) for plane in decoded.planes)
         # Players take untagged HD for BT.709, and the rest for BT.601.
         shares = _LUMA_SHARES.get(decoded.colorspace, _BT709 if decoded.height > 576 else _BT601)
-        to_bgr = _yuv_to_bgr(*shares, decoded.color_range == _FULL_RANGE)
-        return Frame(time, width, height, planes, to_bgr, self.orientation, bits)
+        to_bgr = _yuv_to_bgr(*shares, decoded.color_range == _FULL_RANGE, deep=tones is not None)
+        return Frame(time, width, height, planes, to_bgr, self.orientation, bits, tones)
 
 
 def _view(plane: "av.video.plane.VideoPlane", bits: int, interlaced: bool) -> Image:
@@ -54,11 +57,15 @@ def _view(plane: "av.video.plane.VideoPlane", bits: int, interlaced: bool) -> Im
 
 
 @cache
-def _yuv_to_bgr(red: float, blue: float, full_range: bool) -> NDArray[np.float32]:
+def _yuv_to_bgr(red: float, blue: float, full_range: bool, deep: bool) -> NDArray[np.float32]:
     green = 1 - red - blue
     u, v = 2 * (1 - blue), 2 * (1 - red)
     matrix = np.array([[1, u, 0], [1, -u * blue / green, -v * red / green], [1, 0, v]])
     if not full_range:
         matrix *= (255 / 219, 255 / 224, 255 / 224)
     black = (0 if full_range else 16, 128, 128)
-    return np.column_stack([matrix, -matrix @ black]).astype(np.float32)
+    offset = -matrix @ black
+    if deep:
+        # At 16 bits, YUV's levels are 256 times those at 8, and BGR's end at `TOP`.
+        matrix, offset = matrix * TOP / 255 / 256, offset * TOP / 255
+    return np.column_stack([matrix, offset]).astype(np.float32)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamproc.geometry import Box
+from streamproc.media.tone_mapping import ToneMap
 
 Image = NDArray[Any]
 """8-bit pixels: (height, width, 3) in BGR order, or (height, width) for one channel."""
@@ -38,9 +39,11 @@ class Frame:
     planes: tuple[Image, ...]
     """One BGR image, or Y, U and V planes at any subsampling."""
     to_bgr: NDArray[np.float32] | None = None
-    """The (3, 4) affine map from YUV to BGR."""
+    """The (3, 4) affine map from YUV to BGR: of 8 bits, or with `tones`, of 16."""
     orientation: Orientation = UPRIGHT
     bit_depth: int = 8
+    tones: ToneMap | None = None
+    """For HDR."""
 
     @classmethod
     def of(cls, image: Image, time: float = 0.0) -> "Frame":
@@ -59,8 +62,11 @@ class Frame:
         top, bottom = round((inside.y - box.y) * y_scale), round((inside.bottom - box.y) * y_scale)
         if right <= left or bottom <= top:
             return np.zeros((height, width, 3), np.uint8)
-        parts = [self._cut(plane, inside, right - left, bottom - top) for plane in self.planes]
+        depth = 16 if self.tones else 8
+        parts = [self._cut(plane, inside, right - left, bottom - top, depth) for plane in self.planes]
         image = parts[0] if self.to_bgr is None else cv2.transform(cv2.merge(parts), self.to_bgr)
+        if self.tones:
+            image = self.tones.apply(image)
         return cv2.copyMakeBorder(image, top, height - bottom, left, width - right, cv2.BORDER_CONSTANT)
 
     def image(self, longest_side: int | None = None) -> Image:
@@ -76,15 +82,17 @@ class Frame:
         image = self._cut(self.planes[0], box.intersection(self.box), width, height)
         return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
 
-    def _cut(self, plane: Image, box: Box, width: int, height: int) -> Image:
+    def _cut(self, plane: Image, box: Box, width: int, height: int, depth: int = 8) -> Image:
         transpose, flip_x, flip_y = self.orientation
         across = _span(box.x / self.width, box.right / self.width, flip_x)
         down = _span(box.y / self.height, box.bottom / self.height, flip_y)
         if transpose:
             across, down, width, height = down, across, height, width
         image = _resize(plane[_pixels(down, plane.shape[0]), _pixels(across, plane.shape[1])], width, height)
-        if self.bit_depth > 8:
-            image = cv2.convertScaleAbs(image, alpha=2.0 ** (8 - self.bit_depth))
+        if self.bit_depth > depth:
+            image = cv2.convertScaleAbs(image, alpha=2.0 ** (depth - self.bit_depth))
+        elif self.bit_depth < depth:
+            image = np.left_shift(image, depth - self.bit_depth, dtype=np.uint16)
         if transpose:
             image = cv2.transpose(image)
         if flip_x:

@@ -15,9 +15,10 @@ from streamproc.media.canvas import Canvas, Fitter, filters, form_of
 from streamproc.media.decoded import Display
 from streamproc.media.decoder import Stamped
 from streamproc.media.discovery import is_photo
-from streamproc.media.frame import UPRIGHT
+from streamproc.media.frame import UPRIGHT, Frame
 from streamproc.media.packets import SAME_TIME_S
 from streamproc.media.stretches import Stretch
+from streamproc.media.tone_mapping import tone_map
 from streamproc.media.video import VideoReader
 
 Timed = tuple[float, av.VideoFrame]
@@ -41,7 +42,7 @@ class Pictures:
     """Iterates over a cut's pictures. Afterwards, `problem` says what could not be decoded."""
 
     def __init__(self, cut: Cut, canvas: Canvas) -> None:
-        self._cut, self._canvas = cut, canvas
+        self._cut, self._canvas, self._fitter = cut, canvas, Fitter(canvas)
         self.problem: str | None = None
 
     def __iter__(self) -> Iterator[av.VideoFrame]:
@@ -51,12 +52,11 @@ class Pictures:
         from streamproc.media.photo import read_photo
 
         photo, self.problem = read_photo(self._cut.path)
-        picture = av.VideoFrame.from_ndarray(photo.image(max(self._canvas[:2])), format="bgr24")
-        return repeat(Fitter(self._canvas).fit(picture, Display(UPRIGHT, 1.0)), self._cut.frames)
+        return repeat(self._fit_frame(photo), self._cut.frames)
 
     def _of_video(self) -> Iterator[av.VideoFrame]:
         path, start, frames, seekable, _ = self._cut
-        rate, fitter, given = float(self._canvas.rate), Fitter(self._canvas), 0
+        rate, given = float(self._canvas.rate), 0
         reader = _Reader(path, Stretch(start, start + frames / rate), seekable)
         pictures = _deinterlaced(reader.pictures())
         shown = next(pictures, None)
@@ -66,10 +66,19 @@ class Pictures:
             # A picture stays until the tick that is nearest to its successor's time.
             until = min(frames, max(following is None, round(((following or [reader.end])[0] - start) * rate)))
             if until > given:
-                yield from repeat(fitter.fit(shown[1], reader.display), until - given)
+                yield from repeat(self._fit(shown[1], reader.display), until - given)
                 given = until
             shown = following or shown
         self.problem = reader.problem if reader.gave_any else None
+
+    def _fit(self, picture: av.VideoFrame, display: Display) -> av.VideoFrame:
+        if tone_map(picture.color_trc, picture.color_primaries):
+            return self._fit_frame(display.frame(picture, 0.0))
+        return self._fitter.fit(picture, display)
+
+    def _fit_frame(self, frame: Frame) -> av.VideoFrame:
+        picture = av.VideoFrame.from_ndarray(frame.image(max(self._canvas[:2])), format="bgr24")
+        return self._fitter.fit(picture, Display(UPRIGHT, 1.0))
 
 
 class _Reader(VideoReader):

@@ -90,14 +90,13 @@ def test_hdr_paper_white_comes_out_near_white_and_is_not_marked_as_hdr(transfer,
 
 
 def test_real_files_look_the_same_as_clips(data, tmp_path):
-    hdr = {"dolbyVision-hdr.MOV", "hdr10-av1.mp4", "hlg10-color-test.mp4"}
     for source in (path for path in (data / "formats").iterdir() if not is_photo(path)):
         canvas = Canvas.within(probe(source).size, (320, 320), probe(source).rate)
         ours = first_picture(clip_of(source, tmp_path, seconds=0.07, canvas=canvas))
         frame = next(iter(VideoReader(source, Stretch())))
         theirs = frame.region(frame.box, canvas.width, canvas.height)
         assert np.corrcoef(ours.ravel(), theirs.ravel())[0, 1] > 0.9, source
-        assert source.name in hdr or difference(ours, theirs) < 6, source
+        assert difference(ours, theirs) < 6, source
 
 
 def test_standard_definition_keeps_its_colours_as_hd(tmp_path):

@@ -1,7 +1,8 @@
 """Opening a video file, safely, and saying why when that fails."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -10,28 +11,47 @@ from av.stream import Disposition
 
 from streamproc import settings
 from streamproc.errors import MediaError, unreadable
+from streamproc.settings.archive import DECODER_PIXELS_MARGIN, MAX_PIXEL_ASPECT
 
 # Playlists and scripts, which would have FFmpeg open other files or URLs, are not in the list.
 _OPTIONS = {
     "protocol_whitelist": "file",
-    "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,dv,mxf,rm,dhav,h264,hevc,m4v,mpegvideo,mjpeg",
+    "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,dv,mxf,rm,dhav,"
+    "h264,hevc,m4v,mpegvideo,mjpeg,jpeg_pipe,mpjpeg",
 }
+_DECODER_OPTIONS = {"max_pixels": str(round(DECODER_PIXELS_MARGIN * settings.MAX_VIDEO_PIXELS))}
+_FRAMES_NOT_COUNTED = 2**30
+"""What stands in the header of an AVI file that was written as a stream."""
 _LOOSE = sum(flag.value for flag in (av.format.Flags.ts_discont, av.format.Flags.no_timestamps))
 
 
 @contextmanager
-def open_video(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+def open_video(path: Path, **options: str) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     """The file's container and its main video stream. FFmpeg's errors become `MediaError`s."""
     try:
-        with av.open(str(path.absolute()), container_options=_OPTIONS, metadata_errors="replace") as container:
-            yield container, main_stream(container)
+        with av.open(
+            str(path.absolute()),
+            options=_DECODER_OPTIONS,
+            container_options=_OPTIONS | options,
+            metadata_errors="replace",
+        ) as container:
+            stream = main_stream(container)
+            stream.codec_context.options.update(_DECODER_OPTIONS)
+            yield container, stream
+        # A disk that is pulled out can look like the file's end, which would pass for all there is.
+        path.stat()
+    except OSError as error:
+        raise MediaError(unreadable(error)) from None
     except av.FFmpegError as error:
-        if isinstance(error, OSError):
-            raise MediaError(unreadable(error)) from None
         raise MediaError(
             f"it is not a video, or is damaged or cut off before its index ({error.strerror}); "
             "copy it again from the original"
         ) from None
+
+
+def open_headers(path: Path) -> AbstractContextManager[tuple[InputContainer, av.VideoStream]]:
+    """Without decoding the first pictures, as FFmpeg otherwise does: so one that is too large costs nothing."""
+    return open_video(path, codec_whitelist="none")
 
 
 def has_loose_timestamps(container: InputContainer) -> bool:
@@ -44,6 +64,28 @@ def origin(container: InputContainer) -> float:
     return (container.start_time or 0) / av.time_base
 
 
+def stated_duration(container: InputContainer) -> float:
+    """In seconds; 0 if the file does not say."""
+    if any(stream.frames == _FRAMES_NOT_COUNTED for stream in container.streams.video):
+        return 0.0
+    return (container.duration or 0) / av.time_base
+
+
+def frame_rate(stream: av.VideoStream) -> Fraction:
+    return Fraction(stream.guessed_rate or stream.average_rate or settings.ASSUMED_FRAME_RATE)
+
+
+def pixel_aspect(stated: Fraction | None) -> float:
+    """A pixel's width over its height."""
+    aspect = float(stated or 1)
+    return aspect if 1 / MAX_PIXEL_ASPECT <= aspect <= MAX_PIXEL_ASPECT else 1.0
+
+
+def check_size(width: float, height: int) -> None:
+    if width * height > settings.MAX_VIDEO_PIXELS:
+        raise MediaError(f"its frames are {width:.0f}x{height}, over the limit of 8192x8192; reduce it")
+
+
 def main_stream(container: InputContainer) -> av.VideoStream:
     streams = [stream for stream in container.streams.video if not stream.disposition & Disposition.attached_pic]
     if not streams:
@@ -52,6 +94,5 @@ def main_stream(container: InputContainer) -> av.VideoStream:
     if not readable:
         raise MediaError("its video codec is not supported; convert it to H.264")
     stream = max(readable, key=lambda stream: stream.width * stream.height)
-    if stream.width * stream.height > settings.MAX_VIDEO_PIXELS:
-        raise MediaError(f"its frames are {stream.width}x{stream.height}, over the limit of 8192x8192; reduce it")
+    check_size(stream.width * max(1, pixel_aspect(stream.sample_aspect_ratio)), stream.height)
     return stream

@@ -6,7 +6,7 @@ from datetime import datetime
 
 # Cameras whose clock was never set write the start of their epoch: 1904, 1970, or some New Year.
 _FIRST_YEAR = 1971
-_NEW_YEAR = "-01-01T00:00:00.0"
+_NEW_YEAR = re.compile(r"^\d{4}-?01-?01[T ]00:?00:?00")
 _IN_NAME = re.compile(
     r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)"
     r"(?:(?:[-_ T]| at )?(\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)|(?!\d))",
@@ -14,11 +14,15 @@ _IN_NAME = re.compile(
 )
 
 
-def date_in_video(metadata: Mapping[str, str]) -> float | None:
-    # Apple's tag survives trimming and export, which reset `creation_time`.
+def date_in_video(metadata: Mapping[str, str], buried: str | None = None) -> float | None:
+    # Apple's tag, and what a camcorder put in its pictures, survive trimming and export, which reset `creation_time`.
     tags = {name.lower(): value for name, value in metadata.items()}
-    names = ("com.apple.quicktime.creationdate", "creation_time", "date", "timecode_date")
-    stated = (tags[name] for name in names if name in tags and _NEW_YEAR not in tags[name])
+    texts = (
+        tags.get("com.apple.quicktime.creationdate"),
+        buried,
+        *map(tags.get, ("creation_time", "date", "timecode_date")),
+    )
+    stated = (text for text in texts if text and not _NEW_YEAR.search(text))
     return next((date for text in stated if (date := _from_iso(text)) is not None), None)
 
 

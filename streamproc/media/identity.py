@@ -4,6 +4,9 @@ import hashlib
 from pathlib import Path
 
 from streamproc import settings
+from streamproc.media import heartbeat
+
+_PIECE_BYTES = 2**18
 
 
 def fingerprint(path: Path) -> str:
@@ -23,5 +26,9 @@ def fingerprint(path: Path) -> str:
 
 def checksum(path: Path) -> str:
     """A hash of every byte, which tells a file edited in place from one that was only touched."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    hashed = hashlib.sha256()
+    with path.open("rb", buffering=0) as file:
+        while piece := file.read(_PIECE_BYTES):
+            hashed.update(piece)
+            heartbeat.beat()
+    return hashed.hexdigest()

@@ -7,7 +7,8 @@ import av
 from av.container import InputContainer
 
 from streamproc import settings
-from streamproc.media.container import has_loose_timestamps, origin
+from streamproc.media import heartbeat
+from streamproc.media.container import check_size, has_loose_timestamps, origin
 
 SAME_TIME_S = 1e-4
 """Two computations of one frame's time differ by less than this."""
@@ -34,6 +35,7 @@ class Packets:
         if landing:
             seek(container, self._stream, landing.target)
         for packet in self._of_all_streams():
+            heartbeat.beat()
             if (time := packet_time(packet, container)) is not None:
                 self.read_to = max(self.read_to, time + float((packet.duration or 0) * packet.time_base))
             if packet.stream_index != self._stream.index or not packet.size:
@@ -44,6 +46,9 @@ class Packets:
                 # Broadcast formats flag the packets at a seek, and where two recordings meet.
                 self.damaged |= packet.is_corrupt and not has_loose_timestamps(container)
                 yield packet
+                if self._stream.type == "video":
+                    # The packet may have told the decoder of a new size.
+                    check_size(self._stream.codec_context.width, self._stream.codec_context.height)
 
     def _of_all_streams(self) -> Iterator["av.Packet[Any]"]:
         while True:
@@ -51,6 +56,7 @@ class Packets:
                 yield from self._container.demux()
             except av.error.BlockingIOError:
                 # The demuxer passed over a run of rubbish, and asks to be called again.
+                heartbeat.beat()
                 self.damaged = True
                 continue
             except av.FFmpegError as error:

@@ -4,9 +4,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from streamproc import settings
 from streamproc.errors import MediaError
-from streamproc.media.container import open_video, origin
+from streamproc.media.container import frame_rate, open_video, origin
 from streamproc.media.stretches import Stretch, is_seekable
 from streamproc.media.video import VideoReader
 from streamproc.settings.export import BROWSER_START_S
@@ -33,7 +32,7 @@ class Probe(NamedTuple):
 
 def probe(path: Path) -> Probe:
     with open_video(path) as (container, stream):
-        rate = Fraction(stream.guessed_rate or stream.average_rate or settings.ASSUMED_FRAME_RATE)
+        rate = frame_rate(stream)
         media_type, pictures, sounds = _BROWSER_FORMATS.get(container.format.name.split(",")[0], (None, (), ()))
         decoder = stream.codec_context
         plays = (

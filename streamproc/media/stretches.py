@@ -10,7 +10,16 @@ import av
 from av.container import InputContainer
 
 from streamproc import settings
-from streamproc.media.container import has_loose_timestamps, open_video
+from streamproc.media import heartbeat
+from streamproc.media.buried_dates import buried_date
+from streamproc.media.container import (
+    frame_rate,
+    has_loose_timestamps,
+    open_headers,
+    open_video,
+    origin,
+    stated_duration,
+)
 from streamproc.media.dates import date_in_video
 from streamproc.media.packets import Packets, packet_time, seek
 
@@ -39,9 +48,15 @@ class Layout(NamedTuple):
 
 def video_layout(path: Path) -> Layout:
     """The boundaries depend on the file alone, so results do not vary with the number of cores."""
+    with open_headers(path) as (container, stream):
+        recorded = date_in_video(container.metadata, buried_date(path, container, stream))
+        # Phones' short clips need no more, and decoding their first pictures is a good part of their cost.
+        if container.format.name.startswith("mov") and 0 < stated_duration(container) <= settings.STRETCH_S:
+            return Layout(stated_duration(container), recorded)
     with open_video(path) as (container, stream):
-        duration = (container.duration or 0) / av.time_base
-        if has_loose_timestamps(container) or not duration:
+        duration = stated_duration(container)
+        # After a late start, some formats count their duration from timestamp 0.
+        if has_loose_timestamps(container) or not duration or origin(container) > settings.TRUNCATED_BY_S:
             duration, key_times = _read_through(container, stream)
         else:
             key_times = list(_seek_through(container, stream, duration))
@@ -50,7 +65,7 @@ def video_layout(path: Path) -> Layout:
             if (edges[-1] if edges else 0) + settings.STRETCH_S * 0.75 <= time <= duration - settings.STRETCH_S / 4:
                 edges.append(time)
         stretches = tuple(map(Stretch, [None, *edges], [*edges, None]))
-        return Layout(duration, date_in_video(container.metadata), stretches)
+        return Layout(duration, recorded, stretches)
 
 
 def is_seekable(path: Path) -> bool:
@@ -70,6 +85,7 @@ def _seek_through(container: InputContainer, stream: av.VideoStream, duration: f
     for target in count(settings.STRETCH_S, settings.STRETCH_S):
         if target >= min(duration, settings.MAX_SEEKABLE_S):
             return
+        heartbeat.beat()
         try:
             seek(container, stream, target)
             packet = next(container.demux(stream), None)
@@ -83,17 +99,18 @@ def _seek_through(container: InputContainer, stream: av.VideoStream, duration: f
 
 def _read_through(container: InputContainer, stream: av.VideoStream) -> tuple[float, list[float]]:
     """The duration and every key frame's time; no times if the timestamps cannot be trusted."""
-    key_times, previous, packets, steady = [], 0.0, 0, True
+    key_times, previous, latest, packets, steady = [], 0.0, 0.0, 0, True
+    loose, rate = has_loose_timestamps(container), float(frame_rate(stream))
     for packet in Packets(container, stream):
         packets += 1
         if (time := packet_time(packet, container)) is not None:
-            steady &= not is_jump(previous, time)
-            previous = time
+            steady &= not (loose and is_jump(previous, time))
+            previous, latest = time, max(latest, time)
             if packet.is_keyframe:
                 key_times.append(time)
     if steady and key_times:
-        return previous, key_times
-    return packets / float(stream.guessed_rate or settings.ASSUMED_FRAME_RATE), []
+        return latest + 1 / rate, key_times
+    return packets / rate, []
 
 
 def is_jump(previous: float, time: float) -> bool:

@@ -77,8 +77,9 @@ class Fitter:
         self._form: tuple[object, ...] = ()
 
     def fit(self, picture: av.VideoFrame, display: Display) -> av.VideoFrame:
-        if self._graph is None or self._form != form_of(picture):
-            self._graph, self._form = filters(picture, *self._steps(picture, display)), form_of(picture)
+        form = *form_of(picture), display.pixel_aspect
+        if self._graph is None or self._form != form:
+            self._graph, self._form = filters(picture, *self._steps(picture, display)), form
         self._graph.vpush(picture)
         return self._graph.vpull()
 

@@ -9,7 +9,7 @@ import av
 from av.container import InputContainer
 
 from streamproc import settings
-from streamproc.media.container import has_loose_timestamps
+from streamproc.media.container import frame_rate, has_loose_timestamps
 
 
 class Stamped(NamedTuple):
@@ -22,7 +22,7 @@ class Decoder:
 
     def __init__(self, container: InputContainer, stream: av.VideoStream, quick: bool) -> None:
         self._codec = stream.codec_context
-        self.rate = float(stream.guessed_rate or stream.average_rate or settings.ASSUMED_FRAME_RATE)
+        self.rate = float(frame_rate(stream))
         self.damaged = False
         # A broadcast recording may begin within a group of pictures, which is no damage.
         self._has_begun = not has_loose_timestamps(container)

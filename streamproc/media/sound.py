@@ -10,8 +10,7 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
-from streamproc import settings
-from streamproc.media.container import open_video, origin
+from streamproc.media.container import frame_rate, open_video, origin
 from streamproc.media.packets import Packets, find_landing, packet_time, seek
 from streamproc.media.stretches import is_jump
 from streamproc.settings.export import SAMPLE_RATE, SOUND_LEAD_S, SOUND_SLACK_S
@@ -96,7 +95,7 @@ def _decoded(path: Path, start: float, seekable: bool) -> Generator[tuple[float 
 
 def _shifts(container: InputContainer, video: av.VideoStream) -> list[float]:
     """For each recording that was joined into the file, what `VideoReader` adds to its timestamps."""
-    frame_s = 1 / float(video.guessed_rate or settings.ASSUMED_FRAME_RATE)
+    frame_s = 1 / float(frame_rate(video))
     shifts, previous, end = [0.0], None, 0.0
     for packet in Packets(container, video):
         if (time := packet_time(packet, container)) is None:

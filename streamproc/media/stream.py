@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 import av
 from av.container import InputContainer
 
-from streamproc import settings
 from streamproc.addresses import Address
 from streamproc.errors import MediaError
 from streamproc.media.clock import Clock
-from streamproc.media.container import has_loose_timestamps, main_stream, open_video
+from streamproc.media.container import frame_rate, has_loose_timestamps, main_stream, open_video
 from streamproc.media.packets import Packets
 from streamproc.media.stretches import is_jump
 from streamproc.settings import live
@@ -57,7 +56,7 @@ def connect(address: Address, transport: str, certificate: Path | None) -> Itera
     try:
         with _logged_in(address, options) as container:
             stream = main_stream(container)
-            rate = float(stream.average_rate or stream.guessed_rate or settings.ASSUMED_FRAME_RATE)
+            rate = float(stream.average_rate or frame_rate(stream))
             yield Stream(stream.codec_context, rate, 0, _on_arrival(container, stream))
     except av.FFmpegError as error:
         raise MediaError(_cause(error, address, certificate)) from None
@@ -66,7 +65,7 @@ def connect(address: Address, transport: str, certificate: Path | None) -> Itera
 @contextmanager
 def play(path: Path) -> Iterator[Stream]:
     with open_video(path) as (container, stream):
-        rate = float(stream.guessed_rate or stream.average_rate or settings.ASSUMED_FRAME_RATE)
+        rate = float(frame_rate(stream))
         bit_rate = stream.bit_rate or container.bit_rate or 0
         yield Stream(stream.codec_context, rate, bit_rate, _in_real_time(container, stream, rate))
 

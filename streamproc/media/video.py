@@ -8,7 +8,7 @@ import av
 from av.container import InputContainer
 
 from streamproc import settings
-from streamproc.media.container import has_loose_timestamps, open_video, origin
+from streamproc.media.container import has_loose_timestamps, open_video, origin, stated_duration
 from streamproc.media.decoded import Display
 from streamproc.media.decoder import Decoder, Stamped
 from streamproc.media.frame import Frame
@@ -114,7 +114,7 @@ class VideoReader:
             yield time, decoded
 
     def _problem(self, container: InputContainer, packets: Packets, reached_end: bool, gave_any: bool) -> str | None:
-        stated = (container.duration or 0) / av.time_base
+        stated = stated_duration(container)
         # Some formats count their duration from timestamp 0, others from the first frame.
         missing = stated - max(0.0, origin(container)) - packets.read_to
         if not reached_end and not has_loose_timestamps(container) and missing > settings.TRUNCATED_BY_S:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from streamproc import settings
 from streamproc.choice import DetectorName, Features
+from streamproc.media import heartbeat
 from streamproc.media.discovery import is_photo
 from streamproc.media.identity import checksum
 from streamproc.media.photo import photo_date, read_photo
@@ -58,12 +59,14 @@ class Scan(NamedTuple):
     problem: str | None
 
 
+@heartbeat.watched()
 def survey(_tools: Tools, path: Path) -> Survey:
     """Learn what a file is and how it divides, without decoding it."""
     layout = Layout(0.0, photo_date(path)) if is_photo(path) else video_layout(path)
     return Survey(layout, checksum(path))
 
 
+@heartbeat.watched()
 def scan(tools: Tools, path: Path, stretch: Stretch) -> Scan:
     """Find, follow and describe the faces in one stretch of a file."""
     search, sface = networks(tools)

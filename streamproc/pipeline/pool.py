@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -10,14 +11,19 @@ from queue import SimpleQueue
 from typing import Any, NamedTuple, Self, TypeVar
 
 from streamproc.errors import MediaError, StreamprocError, unreadable
+from streamproc.media.heartbeat import STALLED
+from streamproc.settings.archive import MOST_STALLS
 
 Result = TypeVar("Result")
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
+_HUNG = "reading it took too long and was stopped; if the machine was asleep or busy, run again"
 
 
 class _Handlers(NamedTuple):
     on_result: Callable[[Any], None]
     on_failure: Callable[[str], None]
+    subject: tuple[object, ...]
+    """The first argument: for a scan, its file."""
 
 
 class Pool:
@@ -30,6 +36,7 @@ class Pool:
         self._context: object = None
         self._pending: dict[Future[Any], _Handlers] = {}
         self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
+        self._stalls: Counter[object] = Counter()
 
     def __enter__(self) -> Self:
         return self
@@ -50,7 +57,7 @@ class Pool:
         if not self._pool:
             self._start()
         future = self._pool.schedule(job, (self._context, *arguments), timeout=timeout)
-        self._pending[future] = _Handlers(on_result, on_failure)
+        self._pending[future] = _Handlers(on_result, on_failure, arguments[:1])
         future.add_done_callback(self._finished.put)
 
     def wait_for_room(self) -> None:
@@ -76,10 +83,22 @@ class Pool:
     def _handle_next(self) -> None:
         future = self._finished.get()
         handlers = self._pending.pop(future)
-        if (error := future.exception()) is None:
+        if future.cancelled():
+            handlers.on_failure(_HUNG)
+        elif (error := future.exception()) is None:
             handlers.on_result(future.result())
+        elif getattr(error, "exitcode", None) == STALLED:
+            self._count_stall(handlers.subject)
+            handlers.on_failure(_HUNG)
         else:
             handlers.on_failure(_cause(error))
+
+    def _count_stall(self, subject: tuple[object, ...]) -> None:
+        """A long file has hundreds of stretches, and waiting for each to hang would take all day."""
+        self._stalls[subject] += 1
+        if self._stalls[subject] >= MOST_STALLS:
+            for future in [future for future, handlers in self._pending.items() if handlers.subject == subject]:
+                future.cancel()
 
 
 def _cause(error: BaseException) -> str:
@@ -90,7 +109,7 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, MediaError):
         return str(error)
     if isinstance(error, TimeoutError):
-        return "reading it took too long and was stopped; if the machine was asleep or busy, run again"
+        return _HUNG
     if isinstance(error, ProcessExpired):
         return f"the process that read it died (exit code {error.exitcode}); if memory is short, lower --jobs"
     if isinstance(error, BrokenProcessPool):

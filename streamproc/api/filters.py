@@ -1,8 +1,7 @@
 """Picking sources by what the user calls them."""
 
-import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from streamproc.media.patterns import PathPatterns
@@ -19,8 +18,3 @@ def source_matcher(pattern: str) -> Callable[[Path], bool]:
         )
 
     return wanted
-
-
-def under(roots: Sequence[Path]) -> Callable[[Path], bool]:
-    prefixes = tuple(os.path.join(root, "") for root in roots)
-    return lambda source: os.path.join(source, "").startswith(prefixes)

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from streamproc.api.base import Base, StrPath
-from streamproc.api.filters import under
 from streamproc.errors import TooLittleDataError, UsageError
-from streamproc.library import appearances
+from streamproc.library import appearances, sources
 from streamproc.library import people as stored_people
 from streamproc.library.database import open_library
 from streamproc.media.discovery import absolute, discover
@@ -71,10 +70,10 @@ class Indexing(Base):
                 self.update_names()
             indexer = Indexer(db, remote or pool, on_progress or (lambda _: None))
             report = indexer.run(discover(roots, patterns, self.folder))
-            places = appearances.places(db, under(roots))
+            within = sources.under(db, roots)
             report.enrolment = enrolment
-            report.people = appearances.summary(db, stored_people.sample_counts(db), places)
-            report.unknown = appearances.count_unknown(db, places)
+            report.people = appearances.summary(db, stored_people.sample_counts(db), within)
+            report.unknown = appearances.count_unknown(db, within)
             return report
 
     def _workers(self, url: str) -> "RedisPool":

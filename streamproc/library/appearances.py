@@ -90,8 +90,8 @@ def containing(db: Database, tracks: Iterable[int]) -> dict[int, int]:
     return dict(rows)
 
 
-def summary(db: Database, samples: dict[str, int], within: Iterable[Place] | None = None) -> list[Person]:
-    """What was found of each person in `samples`. Each copy of a file counts."""
+def summary(db: Database, samples: dict[str, int], within: Iterable[int] | None = None) -> list[Person]:
+    """What was found of each person in `samples`. Each copy of a file counts: `within` has its source once for each."""
     catch_up(db)
     copies = _copies(db, within)
     people = db.execute("SELECT id, name, born, hidden FROM people").fetchall()
@@ -108,7 +108,7 @@ def summary(db: Database, samples: dict[str, int], within: Iterable[Place] | Non
     return [Person(name, count, *totals[name], *details[name]) for name, count in samples.items() if name in details]
 
 
-def count_unknown(db: Database, within: Iterable[Place] | None = None) -> int:
+def count_unknown(db: Database, within: Iterable[int] | None = None) -> int:
     copies = _copies(db, within)
     rows = db.execute("SELECT source_id, count(*) FROM appearances WHERE person_id IS NULL GROUP BY source_id")
     return sum(copies[source] * count for source, count in rows)
@@ -139,11 +139,11 @@ def catch_up(db: Database) -> None:
     merging.catch_up(db._connection)
 
 
-def _copies(db: Database, within: Iterable[Place] | None) -> Counter[int]:
+def _copies(db: Database, within: Iterable[int] | None) -> Counter[int]:
     if within is None:
         rows = db.execute("SELECT source_id FROM files UNION ALL SELECT source_id FROM cameras")
         return Counter(source for (source,) in rows)
-    return Counter(place.source for place in within)
+    return Counter(within)
 
 
 def _read(db: Database, condition: str, **parameters: object) -> Iterator[Appearance]:

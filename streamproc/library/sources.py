@@ -1,6 +1,9 @@
 """What has been indexed, where it lies, and how far its scan has come."""
 
 import os
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,8 +54,21 @@ def files_of(db: Database, source: int) -> dict[Path, float]:
     return {Path(os.fsdecode(path)): dated for path, dated in rows}
 
 
-def with_copies(db: Database) -> list[int]:
-    return [source for (source,) in db.execute("SELECT source_id FROM files GROUP BY source_id HAVING count(*) > 1")]
+def copies(db: Database) -> list[list[str]]:
+    """The paths of each source that has several."""
+    several = "SELECT source_id FROM files GROUP BY source_id HAVING count(*) > 1"
+    rows = db.execute(f"SELECT source_id, path FROM files WHERE source_id IN ({several}) ORDER BY source_id")
+    return [[os.fsdecode(path) for _, path in same] for _, same in groupby(rows, itemgetter(0))]
+
+
+def under(db: Database, roots: Iterable[Path]) -> list[int]:
+    """The source of each file at or below any of the roots."""
+    found: dict[bytes, int] = {}
+    query = "SELECT path, source_id FROM files WHERE path = ? OR path > ? AND path < ?"
+    for root in map(os.fsencode, roots):
+        prefix = os.path.join(root, b"")
+        found.update(db.execute(query, [root, prefix, prefix[:-1] + bytes([prefix[-1] + 1])]))
+    return list(found.values())
 
 
 def link(db: Database, path: Path, source: int, size: int, modified_ns: int, dated: float) -> None:
@@ -67,6 +83,11 @@ def drop_unlinked(db: Database) -> int:
     """Delete the sources that no file holds any more, and count them."""
     held = "SELECT source_id FROM files UNION SELECT source_id FROM cameras"
     return db.execute(f"DELETE FROM sources WHERE id NOT IN ({held})").rowcount
+
+
+def ask_for_scan(db: Database, source: int) -> None:
+    """What is stored stays until the next scan begins."""
+    db.execute("UPDATE sources SET scan_version = 0 WHERE id = ?", [source])
 
 
 def begin_scan(db: Database, source: int, checksum: str, duration: float, recorded: float | None) -> None:

@@ -15,8 +15,10 @@ VIDEO_SUFFIXES = frozenset(
     ".mp4 .m4v .mov .qt .3gp .3g2 .mkv .webm .avi .divx .mts .m2ts .m2t .ts .mpg .mpeg .m2v .vob .mod .tod "
     ".wmv .asf .flv .f4v .ogv .dv .mxf .rm .rmvb .dav .264 .h264 .265 .h265 .hevc .mjpeg .mjpg".split()
 )
-# Thumbnails and waste baskets of NAS systems and Windows. Hidden names are skipped as well.
-_HOUSEKEEPING = frozenset({"@eadir", "@recycle", "#recycle", "#snapshot", "$recycle.bin", "system volume information"})
+# Thumbnails and waste baskets of NAS systems and others. Hidden names are skipped as well.
+_HOUSEKEEPING = frozenset(
+    "@eadir,@recycle,#recycle,#snapshot,$recycle.bin,recycler,system volume information,lost+found,__macosx".split(",")
+)
 
 
 class MediaFile(NamedTuple):
@@ -56,7 +58,7 @@ def discover(
     """
     walk = _Walk(exclude, avoid)
     for path in paths:
-        yield from walk.visit(str(path), len(str(path.parent)), named=True)
+        yield from walk.visit(path)
 
 
 class _Walk:
@@ -65,29 +67,29 @@ class _Walk:
         self._files: set[str] = set()
         self._folders = {os.path.realpath(avoid)} if avoid else set()
 
-    def visit(self, path: str, root_length: int, named: bool = False) -> Iterator[MediaFile | Problem]:
+    def visit(self, root: Path) -> Iterator[MediaFile | Problem]:
+        root_length = len(str(root.parent))
         # A stack, since folders may nest deeper than Python's calls.
-        pending = deque([(path, named)])
+        pending = deque([root])
         while pending:
-            path, named = pending.pop()
+            path = pending.pop()
             # Folders above the named one play no part, or `--exclude 'tmp*'` would empty /tmp/videos.
-            if path in self._files or self._excluded.match(path, root_length):
+            if (text := str(path)) in self._files or self._excluded.match(text, root_length):
                 continue
-            wanted = named or is_media(path)
-            is_folder = False
             try:
-                status = os.stat(path)
-                if is_folder := stat.S_ISDIR(status.st_mode):
-                    for child in self._children(path):
+                status = os.stat(text)
+                if not stat.S_ISDIR(status.st_mode):
+                    self._files.add(text)
+                    yield _file(path, status)
+                    continue
+                for child in self._children(text):
+                    if child.is_symlink() and os.path.isdir(child):
                         # Linked folders come last, so that a folder is known by its own path.
-                        add = pending.appendleft if child.is_symlink() and os.path.isdir(child) else pending.append
-                        add((child.path, False))
-                elif wanted:
-                    self._files.add(path)
-                    yield _file(Path(path), status)
+                        pending.appendleft(path / child.name)
+                    elif is_media(child.name) or child.is_dir(follow_symlinks=False):
+                        pending.append(path / child.name)
             except OSError as error:
-                if wanted or is_folder:
-                    yield Problem.of(Path(path), error)
+                yield Problem.of(path, error)
 
     def _children(self, folder: str) -> list[os.DirEntry[str]]:
         """In reverse order of name; none if the folder was entered before, as through a link."""

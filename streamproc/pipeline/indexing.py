@@ -10,7 +10,7 @@ from streamproc.library.sources import Source
 from streamproc.media.discovery import MediaFile
 from streamproc.media.stretches import Layout
 from streamproc.pipeline import jobs
-from streamproc.pipeline.changes import drop_missing_copies, reconcile
+from streamproc.pipeline.changes import Reconciler
 from streamproc.pipeline.recording import Recorder
 from streamproc.pipeline.runner import Runner, scan_file
 from streamproc.types import IndexReport, Problem, Progress
@@ -30,14 +30,14 @@ class _Task:
 class Indexer:
     def __init__(self, db: Database, runner: Runner, on_progress: Callable[[Progress], None]) -> None:
         self._db, self._runner, self._on_progress = db, runner, on_progress
-        self._recorder = Recorder(db)
+        self._reconciler, self._recorder = Reconciler(db), Recorder(db)
         self._report, self._progress = IndexReport(), Progress()
 
     def run(self, found: Iterable[MediaFile | Problem]) -> IndexReport:
         tasks = self._tasks(found)
         # Only now, since a file's old content may have turned up under another name.
         with self._db.writing():
-            drop_missing_copies(self._db)
+            self._reconciler.drop_deleted_copies()
             dropped = sources.drop_unlinked(self._db)
         self._progress.files_total = sum(len(task.files) for task in tasks)
         self._progress.bytes_total = sum(task.files[0].size for task in tasks)
@@ -57,7 +57,7 @@ class Indexer:
                 self._report.problems.append(file)
                 continue
             try:
-                source, change = reconcile(self._db, file)
+                source, change = self._reconciler.reconcile(file)
             except OSError as error:
                 self._report.problems.append(Problem.of(file.path, error))
                 continue
@@ -109,7 +109,7 @@ class Indexer:
             self._close(task, _describe_damage(damage))
 
     def _close(self, task: _Task, cause: str | None) -> None:
-        if cause:
+        if cause := self._reconciler.changed_meanwhile(task.source, task.files[0]) or cause:
             self._report.problems += [Problem(file.path, cause) for file in task.files]
         self._progress.files_done += len(task.files)
         self._on_progress(self._progress)

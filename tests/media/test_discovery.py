@@ -10,7 +10,7 @@ WANTED = ["Zoë [1].png", "a.MP4", "raw/b.mov", "trip/c.jpg", "trip/raw/d.HEIC"]
 
 @pytest.fixture
 def folder(tmp_path):
-    for name in [*WANTED, "notes.txt", "._a.MP4", "@eaDir/a.jpg", ".thumbnails/a.png"]:
+    for name in [*WANTED, "notes.txt", "._a.MP4", "@eaDir/a.jpg", ".thumbnails/a.png", "lost+found/a.mp4"]:
         (tmp_path / "videos" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "videos" / name).write_text("content")
     return tmp_path / "videos"

@@ -191,11 +191,18 @@ class Tracker:
         for frame in frames:
             face = self._search.near(frame, last.face.box, last.face.tilt)
             sighting = face and self._sighting(frame, face)
-            if not sighting or sighting.change_from(last.look) > settings.SUDDEN_CHANGE:
+            if not sighting or self._has_changed(last, sighting):
                 return found, frame.time
             found.append(sighting)
             last = sighting
         return found, None
+
+    def _has_changed(self, last: Sighting, sighting: Sighting) -> bool:
+        if sighting.change_from(last.look) <= settings.SUDDEN_CHANGE:
+            return False
+        # The detector's box may jump by a tenth, which changes the look too. So the old box is asked as well.
+        in_place = sighting.face.box.iou(last.face.box) >= settings.WAYPOINT_IOU
+        return not in_place or self._sighting(sighting.frame, last.face).change_from(last.look) > settings.SUDDEN_CHANGE
 
     def _sighting(self, frame: Frame, face: Face) -> Sighting:
         return Sighting(frame, face, self._search, self._describe)

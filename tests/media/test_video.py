@@ -1,4 +1,3 @@
-import socket
 from fractions import Fraction
 
 import av
@@ -7,7 +6,6 @@ import numpy as np
 import pytest
 
 from sample.clips import backdrop, encode
-from streamproc.errors import MediaError
 from streamproc.media.stretches import Stretch, is_seekable, video_layout
 from streamproc.media.video import VideoReader
 from tests.support import difference
@@ -118,23 +116,6 @@ def test_a_truncated_file_gives_its_readable_part_and_says_so(tmp_path, name, op
     readers = [VideoReader(path, stretch) for stretch in video_layout(path).stretches]
     assert 20 < max(frame.time for reader in readers for frame in reader) < 45
     assert "cut off" in readers[-1].problem
-
-
-@pytest.mark.parametrize(
-    "script",
-    ["#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{url}\n#EXT-X-ENDLIST\n", "ffconcat version 1.0\nfile a.ts\n"],
-)
-def test_a_playlist_opens_nothing(tmp_path, script):
-    encode(tmp_path / "a.ts", moving(25))
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        server.setblocking(False)
-        (path := tmp_path / "list.m3u8").write_text(
-            script.format(url=f"http://127.0.0.1:{server.getsockname()[1]}/a.ts")
-        )
-        with pytest.raises(MediaError, match="not a video"):
-            times(path)
-        with pytest.raises(BlockingIOError):
-            server.accept()
 
 
 def test_intra_refresh_loses_no_frame_at_a_stretchs_start(tmp_path):

@@ -2,14 +2,13 @@
 
 import re
 from functools import cache
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import av
 import numpy as np
-from av.container import InputContainer
 from numpy.typing import NDArray
 
-from streamproc.media.container import has_loose_timestamps, pixel_aspect
+from streamproc.media.container import pixel_aspect
 from streamproc.media.frame import Frame, Image, Orientation
 from streamproc.media.tone_mapping import TOP, tone_map
 
@@ -24,9 +23,7 @@ class Display(NamedTuple):
     """How a stream's stored pixels are meant to be shown."""
 
     orientation: Orientation
-    stated_aspect: float
-    decoder: av.VideoCodecContext | None = None
-    """If it has the say on the pixels' shape, which may then change midway."""
+    pixel_aspect: float
 
     @classmethod
     def of(cls, stream: av.VideoStream | av.VideoCodecContext, first: av.VideoFrame) -> "Display":
@@ -35,12 +32,7 @@ class Display(NamedTuple):
         a, b, _, c, d = (1, 0, 0, 0, 1) if matrix is None else np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
         # The matrix shows the stored point (x, y) at (a x + c y, b x + d y).
         orientation = Orientation(True, c < 0, b < 0) if abs(b) > abs(a) else Orientation(False, a < 0, d < 0)
-        decoder = stream.codec_context if isinstance(stream, av.VideoStream) and _is_from_tape_or_air(stream) else None
-        return cls(orientation, pixel_aspect(stream.sample_aspect_ratio), decoder)
-
-    @property
-    def pixel_aspect(self) -> float:
-        return pixel_aspect(self.decoder.sample_aspect_ratio) if self.decoder else self.stated_aspect
+        return cls(orientation, pixel_aspect(stream.sample_aspect_ratio))
 
     def frame(self, decoded: av.VideoFrame, time: float) -> Frame:
         width, height = round(decoded.width * self.pixel_aspect), decoded.height
@@ -56,13 +48,6 @@ class Display(NamedTuple):
         shares = _LUMA_SHARES.get(decoded.colorspace, _BT709 if decoded.height > 576 else _BT601)
         to_bgr = _yuv_to_bgr(*shares, decoded.color_range == _FULL_RANGE, deep=tones is not None)
         return Frame(time, width, height, planes, to_bgr, self.orientation, bits, tones)
-
-
-def _is_from_tape_or_air(stream: av.VideoStream) -> bool:
-    """Such video switches between 4:3 and 16:9. Other containers state one shape, which overrules the codec's."""
-    container = cast(InputContainer, stream.container)
-    is_dv = stream.codec_context.name == "dvvideo" and container.format.name in ("dv", "avi")
-    return is_dv or has_loose_timestamps(container)
 
 
 def _view(plane: "av.video.plane.VideoPlane", bits: int, interlaced: bool) -> Image:

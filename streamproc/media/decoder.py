@@ -9,12 +9,13 @@ import av
 from av.container import InputContainer
 
 from streamproc import settings
-from streamproc.media.container import frame_rate, has_loose_timestamps
+from streamproc.media.container import check_size, frame_rate, has_loose_timestamps, pixel_aspect
 
 
 class Stamped(NamedTuple):
     pts: int | None
     picture: av.VideoFrame
+    pixel_aspect: float
 
 
 class Decoder:
@@ -28,6 +29,9 @@ class Decoder:
         self._has_begun = not has_loose_timestamps(container)
         # AVI stamps packets in the order of decoding, so each picture takes the earliest stamp not yet used.
         self._restamps = container.format.name == "avi" and self._codec.has_b_frames
+        # Tapes and broadcasts switch between 4:3 and 16:9. Other containers state a shape that overrules the codec's.
+        is_tape = self._codec.name == "dvvideo" and container.format.name in ("dv", "avi")
+        self._shaper = self._codec if is_tape or has_loose_timestamps(container) else stream
         self.may_skip = quick and container.start_time is not None and not self._restamps
         """Without timestamps of their own, pictures are timed by counting them."""
         # Frame threads cost a third more CPU than stretches run side by side.
@@ -48,11 +52,15 @@ class Decoder:
             except av.FFmpegError:
                 self.damaged |= self._has_begun
                 continue
+            finally:
+                # The packet may have told the decoder of a new size.
+                check_size(self._codec.width, self._codec.height)
+            aspect = pixel_aspect(self._shaper.sample_aspect_ratio)
             if self._restamps and packet is not None and packet.pts is not None:
                 (heapq.heappushpop if len(stamps) > self._codec.reorder_depth else heapq.heappush)(stamps, packet.pts)
             for picture in pictures:
                 self._has_begun = True
-                yield Stamped(heapq.heappop(stamps) if stamps else picture.pts, picture)
+                yield Stamped(heapq.heappop(stamps) if stamps else picture.pts, picture, aspect)
 
 
 def can_skip_deblocking(pixels: int, bits: float) -> bool:

@@ -8,7 +8,7 @@ from av.container import InputContainer
 
 from streamproc import settings
 from streamproc.media import heartbeat
-from streamproc.media.container import check_size, has_loose_timestamps, origin
+from streamproc.media.container import has_loose_timestamps, origin
 
 SAME_TIME_S = 1e-4
 """Two computations of one frame's time differ by less than this."""
@@ -46,9 +46,6 @@ class Packets:
                 # Broadcast formats flag the packets at a seek, and where two recordings meet.
                 self.damaged |= packet.is_corrupt and not has_loose_timestamps(container)
                 yield packet
-                if self._stream.type == "video":
-                    # The packet may have told the decoder of a new size.
-                    check_size(self._stream.codec_context.width, self._stream.codec_context.height)
 
     def _of_all_streams(self) -> Iterator["av.Packet[Any]"]:
         while True:

@@ -100,8 +100,8 @@ class _Reader(VideoReader):
 
     def _timed(self, container: InputContainer, stream: av.VideoStream, pictures: Iterator[Stamped]) -> Iterator[Timed]:
         for number, (time, picture) in enumerate(super()._timed(container, stream, pictures)):
-            if not number:
-                self.display = Display.of(stream, picture)
+            display = self.display if number else Display.of(stream, picture)
+            self.display = display._replace(pixel_aspect=self._pixel_aspect)
             if time < (self._stretch.start or 0) - SAME_TIME_S:
                 self._before = time, picture
             self._latest = picture

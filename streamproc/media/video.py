@@ -39,6 +39,8 @@ class VideoReader:
         self._is_empty = is_empty
         self._decoders: list[Decoder] = []
         self._display: Display | None = None
+        self._pixel_aspect = 1.0
+        """Of the latest picture."""
         self._offset = 0.0
         """From a timestamp, in seconds, to the time."""
         self.end = 0.0
@@ -69,7 +71,7 @@ class VideoReader:
                 last = end is not None and time >= end - SAME_TIME_S
                 if time >= start - SAME_TIME_S and (last or time - given >= spacing) and not decoded.is_corrupt:
                     self._display, given = self._display or Display.of(stream, decoded), time
-                    yield self._display.frame(decoded, max(0.0, time))
+                    yield self._display._replace(pixel_aspect=self._pixel_aspect).frame(decoded, max(0.0, time))
                 if last:
                     break
             self.problem = self._problem(container, packets, reached_end=last, gave_any=self._display is not None)
@@ -88,7 +90,8 @@ class VideoReader:
 
         def shows_nobody(stamped: Stamped) -> bool:
             time = (stamped.pts or 0) * unit - self._offset
-            return self._display is not None and is_empty(self._display.frame(stamped.picture, time))
+            display = self._display and self._display._replace(pixel_aspect=stamped.pixel_aspect)
+            return display is not None and is_empty(display.frame(stamped.picture, time))
 
         def second_decoder() -> Decoder:
             return self._decoder(*files.enter_context(open_video(self._path)))
@@ -104,7 +107,8 @@ class VideoReader:
     ) -> Iterator[tuple[float, av.VideoFrame]]:
         loose, unit, rate = has_loose_timestamps(container), stream.time_base or 1, self._decoders[0].rate
         previous, self._offset = None, origin(container)
-        for pts, decoded in pictures:
+        for pts, decoded, aspect in pictures:
+            self._pixel_aspect = aspect
             time = self.end if pts is None else float(pts * unit) - self._offset
             if loose and previous is not None and is_jump(previous, time):
                 self._offset, time = self._offset + time - self.end, self.end

@@ -25,6 +25,7 @@ from benchmarks import (
     scale,
     scenes,
     soak,
+    unchanged,
     videos,
 )
 from sample.model_copies import SHARED, model_copies
@@ -43,6 +44,7 @@ ALL = DEFAULT | {
     "clips": clips.short,
     "4k": clips.large,
     "photos": photos.run,
+    "unchanged": unchanged.run,
     "kafai": kafai.run,
     "huang": huang.run,
     "features": features.run,

@@ -12,7 +12,8 @@ from sample.model_copies import model_copies
 from streamproc import settings
 from streamproc.media.frame import Frame
 from streamproc.media.jpeg import from_jpeg, to_jpeg
-from streamproc.pipeline.jobs import Tools, networks
+from streamproc.pipeline.jobs import networks
+from streamproc.pipeline.tools import Tools
 from streamproc.recognition.direct import DirectRecogniser
 from streamproc.recognition.evidence import Evidence
 from streamproc.vision import pose

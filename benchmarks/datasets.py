@@ -11,10 +11,10 @@ from benchmarks.harness import DATA
 from sample.model_copies import ROOT, model_copies
 from streamproc import settings
 from streamproc.media.discovery import discover
-from streamproc.pipeline.jobs import Tools
 from streamproc.pipeline.pool import Pool
 from streamproc.pipeline.reading import read_tracks
 from streamproc.pipeline.subject import likeliest_subject
+from streamproc.pipeline.tools import Tools
 from streamproc.vision.crop import Crop
 
 

@@ -19,6 +19,7 @@ from streamproc.media.photo import read_photo
 from streamproc.media.stretches import Stretch
 from streamproc.pipeline import jobs
 from streamproc.pipeline.subject import likeliest_subject
+from streamproc.pipeline.tools import Tools
 from streamproc.vision.crop import similarity
 from streamproc.vision.face import Face
 from streamproc.vision.mediapipe_task import Detection, FaceTask
@@ -31,7 +32,7 @@ SMALL_FACES_PX = 24, 32, 48, 64
 
 def run(seed: int) -> None:
     """In one process, and with YuNet in the second column."""
-    both = [jobs.Tools(model_folder(model_copies(), name), name) for name in ("mediapipe", "yunet")]
+    both = [Tools(model_folder(model_copies(), name), name) for name in ("mediapipe", "yunet")]
     truth = pointing_yaws(POINTING_HELD_OUT)
     rng = np.random.default_rng(seed)
     truth = {photo: truth[photo] for photo in rng.choice(list(truth), PHOTOS, replace=False)}
@@ -41,7 +42,7 @@ def run(seed: int) -> None:
             report(name, ours[name], theirs[name])
 
 
-def _heads(tools: jobs.Tools, truth: dict[Path, float]) -> Iterator[tuple[str, float]]:
+def _heads(tools: Tools, truth: dict[Path, float]) -> Iterator[tuple[str, float]]:
     found = {photo: jobs.scan(tools, photo, Stretch()).tracks for photo in truth}
     for least, most in BANDS:
         photos = [photo for photo, yaw in truth.items() if least <= abs(yaw) <= most]
@@ -51,9 +52,9 @@ def _heads(tools: jobs.Tools, truth: dict[Path, float]) -> Iterator[tuple[str, f
         yield f"{band}: yaw error", np.mean(errors)
 
 
-def _small_faces(tools: jobs.Tools, truth: dict[Path, float]) -> Iterator[tuple[str, float]]:
+def _small_faces(tools: Tools, truth: dict[Path, float]) -> Iterator[tuple[str, float]]:
     """Eight heads at a time, reduced and set on a grey 1080p frame, in the tracker's close scan."""
-    yunet, search = (jobs.networks(chosen)[0] for chosen in (jobs.Tools(tools.models), tools))
+    yunet, search = (jobs.networks(chosen)[0] for chosen in (Tools(tools.models), tools))
     photos = [read_photo(photo)[0] for photo, yaw in truth.items() if abs(yaw) <= 30][:16]
     heads = [(photo, yunet.everywhere(photo, settings.SCAN_PX)[0].box) for photo in photos]
     for size in SMALL_FACES_PX:
@@ -69,7 +70,7 @@ def _small_faces(tools: jobs.Tools, truth: dict[Path, float]) -> Iterator[tuple[
         yield f"{len(heads)} faces of {size} pixels in 1080p: found", count
 
 
-def _signers(tools: jobs.Tools) -> Iterator[tuple[str, float]]:
+def _signers(tools: Tools) -> Iterator[tuple[str, float]]:
     clips = sorted((DATA / "videos" / "signers").glob("*/*"))
     started = time.process_time()
     scans = {clip: jobs.scan(tools, clip, Stretch()) for clip in clips}
@@ -84,7 +85,7 @@ def _signers(tools: jobs.Tools) -> Iterator[tuple[str, float]]:
     yield "signers: cpu seconds for a second of video", cpu / seconds
 
 
-def _no_faces(tools: jobs.Tools) -> Iterator[tuple[str, float]]:
+def _no_faces(tools: Tools) -> Iterator[tuple[str, float]]:
     scans = [jobs.scan(tools, clip, Stretch()) for clip in sorted((DATA / "videos").glob("no-faces-*"))]
     yield "no-faces videos: tracks", sum(len(scan.tracks) for scan in scans)
 

@@ -16,7 +16,8 @@ from sample.model_copies import model_copies
 from sample.portraits import grace
 from streamproc.media.frame import Frame
 from streamproc.media.jpeg import from_jpeg, to_jpeg
-from streamproc.pipeline.jobs import Tools, networks
+from streamproc.pipeline.jobs import networks
+from streamproc.pipeline.tools import Tools
 from streamproc.recognition.direct_handmade import HandmadeRecogniser
 from streamproc.recognition.evidence import Evidence, unit
 from streamproc.recognition.features import describe, evidence, lbp

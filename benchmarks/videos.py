@@ -14,6 +14,7 @@ from streamproc.library.naming import Namer
 from streamproc.media.stretches import Stretch
 from streamproc.pipeline import jobs
 from streamproc.pipeline.subject import samples_of_subject
+from streamproc.pipeline.tools import Tools
 
 VIDEOS = DATA / "videos"
 
@@ -32,7 +33,7 @@ def run(seed: int) -> None:
 def _signers() -> None:
     """Every way to enrol one clip each of three people. Each clip is read once, not once a trial."""
     clips = {folder.name: sorted(folder.iterdir()) for folder in sorted((VIDEOS / "signers").iterdir())}
-    tools = jobs.Tools(model_copies())
+    tools = Tools(model_copies())
     samples = {c: samples_of_subject(jobs.scan(tools, c, Stretch()).tracks) for cs in clips.values() for c in cs}
     trials = [chosen for three in combinations(clips.values(), 3) for chosen in product(*three)]
     failures = 0

@@ -5,6 +5,7 @@ from streamproc.api.library import Library
 from streamproc.browsing_types import Lane, Likeness, NotFoundError, Overview, Page, Profile, Source
 from streamproc.choice import Choice
 from streamproc.errors import (
+    DeviceError,
     LibraryError,
     ModelError,
     StreamprocError,
@@ -36,6 +37,7 @@ __all__ = [
     "CameraState",
     "Change",
     "Choice",
+    "DeviceError",
     "EnrollReport",
     "Evaluation",
     "Event",

@@ -23,6 +23,10 @@ class ModelError(StreamprocError):
     """The model files are missing or damaged."""
 
 
+class DeviceError(StreamprocError):
+    """The device that was chosen for decoding, or for the networks, cannot be used."""
+
+
 class TooLittleDataError(StreamprocError):
     """The chosen recogniser cannot be trained on what is enrolled, or on the reference set."""
 

@@ -10,7 +10,8 @@ from streamproc.library import crops
 from streamproc.library.database import open_library
 from streamproc.media.frame import Frame
 from streamproc.media.jpeg import from_jpeg
-from streamproc.pipeline.jobs import Tools, networks
+from streamproc.pipeline.jobs import networks
+from streamproc.pipeline.tools import Tools
 from streamproc.recognition.evidence import unit
 from streamproc.vision.crop import Crop
 

@@ -1,27 +1,30 @@
 """The archive's job: survey a file or scan a stretch of it, in a child process that yields to the cameras' jobs."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from redis import Redis
 
 from streamproc import metrics, settings
+from streamproc.choice import DetectorName
 from streamproc.errors import MediaError, StreamprocError
 from streamproc.media.identity import fingerprint
 from streamproc.pipeline import jobs
 from streamproc.pipeline.pool import Pool
 from streamproc.pipeline.remote import protocol
 from streamproc.pipeline.remote.wire import unpack
+from streamproc.pipeline.tools import Tools
 from streamproc.settings import live
-from streamproc.vision.model_files import model_folder
 
 
 class FileJobs:
-    def __init__(self, pool: Pool, folders: Sequence[Path], models: Path | None) -> None:
-        self._pool, self._folders, self._models = pool, [folder.resolve() for folder in folders], models
-        self._tools = {"yunet": jobs.Tools(model_folder(models, "yunet"))}
+    def __init__(self, pool: Pool, folders: Sequence[Path], tools_for: Callable[[DetectorName], Tools]) -> None:
+        self._pool, self._folders, self._tools_for = pool, [folder.resolve() for folder in folders], cache(tools_for)
+        # Missing models or devices stop the worker now, rather than fail every job.
+        self._tools_for("yunet")
 
     def __call__(self, redis: Redis, job: str, argument: object) -> str:
         request = unpack(argument, protocol.ReadRequest)
@@ -42,10 +45,7 @@ class FileJobs:
         if request.scan_version != settings.SCAN_VERSION:
             return "a worker is of another release; give every host the same"
         try:
-            if request.detector not in self._tools:
-                self._tools[request.detector] = jobs.Tools(
-                    model_folder(self._models, request.detector), request.detector
-                )
+            self._tools_for(request.detector)
         except StreamprocError as error:
             return f"a worker lacks the detector ({error})"
         return None
@@ -54,7 +54,7 @@ class FileJobs:
         replies: list[protocol.ReadReply] = []
         self._pool.submit(
             _read_in_child,
-            (self._tools[request.detector], job, request),
+            (self._tools_for(request.detector), job, request),
             request.timeout,
             replies.append,
             lambda cause: replies.append(protocol.ReadReply(job, failure=cause)),
@@ -63,7 +63,7 @@ class FileJobs:
         return replies[0]
 
 
-def _read_in_child(_: Any, tools: jobs.Tools, job: str, request: protocol.ReadRequest) -> protocol.ReadReply:
+def _read_in_child(_: Any, tools: Tools, job: str, request: protocol.ReadRequest) -> protocol.ReadReply:
     if hasattr(os, "nice"):
         os.nice(max(0, live.SCAN_NICENESS - os.nice(0)))
     if not request.path.is_file() or fingerprint(request.path) != request.fingerprint:

@@ -30,7 +30,8 @@ def worker(
     metrics: Metrics = None,
     models: Models = None,
     config: Annotated[
-        str | None, typer.Option(metavar="FILE", envvar="STREAMPROC_CONFIG", help="Take `redis` and `models` from it.")
+        str | None,
+        typer.Option(metavar="FILE", envvar="STREAMPROC_CONFIG", help="For `redis`, `models`, hardware."),
     ] = None,
 ) -> None:
     """Run jobs from Redis, on one core: recognise the cameras' crops, and scan files for `index --redis`."""
@@ -38,7 +39,7 @@ def worker(
     from streamproc.config import load_config
     from workers.service import work
 
-    settings = load_config(config, "redis", "models", redis=redis, metrics=metrics)
+    settings = load_config(config, "redis", "models", "decoder", "device", redis=redis, metrics=metrics)
     # An argument without its option is not repeated, since it may hold a password.
     if not settings.redis or context.args:
         raise UsageError("Write it as: streamproc-worker --redis redis://host:6379 [--media DIR]")

@@ -14,6 +14,7 @@ from streamproc.pipeline.live.threads import Threads
 from streamproc.pipeline.pool import Pool
 from streamproc.pipeline.remote import protocol
 from streamproc.pipeline.remote.link import Link, RedisUnusableError
+from streamproc.pipeline.tools import checked_tools
 from streamproc.settings import live
 from workers.crops import CropJobs
 from workers.files import FileJobs
@@ -32,7 +33,8 @@ def work(config: Config, folders: Sequence[Path], models: Path | None, should_st
     with Pool(1, lambda: None) as pool, serving_metrics(config.metrics, live.WORKER_METRICS_PORT, problems):
         workers = [QueueWorker(Link(config.redis), protocol.CROPS, crops)]
         if folders:
-            workers.append(QueueWorker(Link(config.redis), protocol.SCANS, FileJobs(pool, folders, models)))
+            tools = partial(checked_tools, models, decoder=config.decoder, device=config.device)
+            workers.append(QueueWorker(Link(config.redis), protocol.SCANS, FileJobs(pool, folders, tools)))
         for_cameras, *_ = [threads.start(partial(worker.run, stop)) for worker in workers]
         log.info("Working for cameras%s.", "".join(f", and on files under {folder}" for folder in folders))
         while not should_stop() and not stop.is_set():

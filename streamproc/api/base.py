@@ -13,8 +13,8 @@ from streamproc.library.database import open_library
 from streamproc.media.discovery import absolute
 
 if TYPE_CHECKING:
-    from streamproc.pipeline.jobs import Tools
     from streamproc.pipeline.pool import Pool
+    from streamproc.pipeline.tools import Tools
 
 StrPath = str | os.PathLike[str]
 
@@ -30,7 +30,10 @@ class Base:
         similarity: Similarity | None = None,
         views: Views | None = None,
         detector: DetectorName | None = None,
+        decoder: str | None = None,
+        device: str | None = None,
     ) -> None:
+        self._hardware = decoder, device
         self._wanted = {"method": method, "features": features, "similarity": similarity, "views": views}
         self._detector = detector or "yunet"
         if self._detector not in get_args(DetectorName):
@@ -67,10 +70,9 @@ class Base:
         return Pool(checked_jobs(jobs), self._tools)
 
     def _tools(self) -> "Tools":
-        from streamproc.pipeline.jobs import Tools
-        from streamproc.vision.model_files import model_folder
+        from streamproc.pipeline.tools import checked_tools
 
-        return Tools(model_folder(self._models, self._detector), self._detector)
+        return checked_tools(self._models, self._detector, *self._hardware)
 
 
 def destination(out: StrPath) -> Path:

@@ -22,4 +22,6 @@ class Library(Indexing, Watching, Browsing, Forgetting, Exporting, Recognisers):
         method, features, similarity, views: The recogniser. The first call that needs names switches
             the library to it, and the library remembers. What is not given stays as it is.
         detector: The detector for the files that are read from now on.
+        decoder, device: The hardware that decodes video, as in `cuda`, and that runs the networks, as in `GPU`.
+            Default: `STREAMPROC_DECODER` and `STREAMPROC_DEVICE`, else the processor.
     """

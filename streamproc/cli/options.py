@@ -77,9 +77,20 @@ def library_for(
 ) -> Library:
     before: Places = context.obj
     context.obj = places = Places(data or before.data, models or before.models)
+    decoder = device = None
     if file := config_file(context):
         from streamproc.config import load_config
 
-        config = load_config(file, "data", "models")
+        config = load_config(file, "data", "models", "decoder", "device")
         places = Places(places.data or config.data, places.models or config.models)
-    return Library(*places, method=method, features=features, similarity=similarity, views=views, detector=detector)
+        decoder, device = config.decoder, config.device
+    return Library(
+        *places,
+        method=method,
+        features=features,
+        similarity=similarity,
+        views=views,
+        detector=detector,
+        decoder=decoder,
+        device=device,
+    )

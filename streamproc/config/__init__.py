@@ -22,6 +22,8 @@ ConfigSource = str | os.PathLike[str] | Mapping[str, Any] | None
 class Config(Section):
     data: FilePath | None = None
     models: FilePath | None = None
+    decoder: str | None = None
+    device: str | None = None
     cameras: Annotated[dict[CameraName, Camera], Field(max_length=settings.MAX_CAMERAS)] = {}
     retention: RetentionLimits | None = None
     redis: RedisAddress | None = None

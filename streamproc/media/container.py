@@ -11,6 +11,7 @@ from av.stream import Disposition
 
 from streamproc import settings
 from streamproc.errors import MediaError, unreadable
+from streamproc.media.acceleration import accelerator
 from streamproc.settings.archive import DECODER_PIXELS_MARGIN, MAX_PIXEL_ASPECT
 
 # Playlists and scripts, which would have FFmpeg open other files or URLs, are not in the list.
@@ -26,7 +27,9 @@ _LOOSE = sum(flag.value for flag in (av.format.Flags.ts_discont, av.format.Flags
 
 
 @contextmanager
-def open_video(path: Path, **options: str) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+def open_video(
+    path: Path, hardware: str | None = None, **options: str
+) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     """The file's container and its main video stream. FFmpeg's errors become `MediaError`s."""
     try:
         with av.open(
@@ -34,6 +37,7 @@ def open_video(path: Path, **options: str) -> Iterator[tuple[InputContainer, av.
             options=_DECODER_OPTIONS,
             container_options=_OPTIONS | options,
             metadata_errors="replace",
+            hwaccel=accelerator(hardware),
         ) as container:
             stream = main_stream(container)
             stream.codec_context.options.update(_DECODER_OPTIONS)

@@ -13,6 +13,7 @@ from streamproc.media.frame import Frame, Image, Orientation
 from streamproc.media.tone_mapping import TOP, tone_map
 
 _PLANAR_YUV = re.compile(r"yuvj?4\d\dp(\d+le)?")
+_PLANAR_FOR_HARDWARE = {"nv12": "yuv420p", "p010le": "yuv420p10le"}
 # The shares of red and blue in luma, by FFmpeg's AVColorSpace.
 _BT601, _BT709, _BT2020 = (0.299, 0.114), (0.2126, 0.0722), (0.2627, 0.0593)
 _LUMA_SHARES = {1: _BT709, 5: _BT601, 6: _BT601, 9: _BT2020, 10: _BT2020}
@@ -39,6 +40,9 @@ class Display(NamedTuple):
         if self.orientation.transpose:
             width, height = height, width
         tones = tone_map(decoded.color_trc, decoded.color_primaries)
+        if planar := _PLANAR_FOR_HARDWARE.get(decoded.format.name):
+            # Parting U from V costs far less than converting the whole frame.
+            decoded = decoded.reformat(format=planar)
         if not _PLANAR_YUV.fullmatch(decoded.format.name):
             pixels = decoded.to_ndarray(format="bgr48le" if tones else "bgr24")
             return Frame(time, width, height, (pixels,), None, self.orientation, 8 * pixels.itemsize, tones)

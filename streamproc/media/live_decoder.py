@@ -5,6 +5,7 @@ from typing import Any, cast
 import av
 
 from streamproc import settings
+from streamproc.media.acceleration import accelerator
 from streamproc.media.decoded import Display
 from streamproc.media.decoder import can_skip_deblocking
 from streamproc.media.frame import Frame
@@ -16,8 +17,8 @@ from streamproc.settings import live
 class LiveDecoder:
     """It gives enough frames to follow faces, and spares the decoder the rest, as for files."""
 
-    def __init__(self, stream: Stream) -> None:
-        self.stream, self._decoder = stream, stream.decoder
+    def __init__(self, stream: Stream, hardware: str | None = None) -> None:
+        self.stream, self._decoder, self._hardware = stream, stream.decoder, hardware
         extradata = self._decoder.extradata or b""
         has_start_codes = self._decoder.name == "h264" and not extradata.startswith(b"\1")
         self._numbers = FrameNumbers(extradata) if has_start_codes else None
@@ -82,9 +83,10 @@ class LiveDecoder:
         options = self._wanted_options()
         # FFmpeg reads its options once, and a flushed H.265 decoder still gives out its damaged picture.
         if self.waiting == "damaged" or options != self._options:
-            if self._decoder.is_open:
+            if self._decoder.is_open or self._hardware:
                 extradata = self._decoder.extradata
-                self._decoder = cast(av.VideoCodecContext, av.CodecContext.create(self._decoder.name, "r"))
+                fresh = av.CodecContext.create(self._decoder.name, "r", accelerator(self._hardware))
+                self._decoder = cast(av.VideoCodecContext, fresh)
                 self._decoder.extradata = extradata
             self._decoder.thread_count, self._decoder.options, self._options = 1, dict(options), options
         elif self.waiting:

@@ -24,7 +24,7 @@ class VideoReader:
     Damage does not raise: what can be decoded is given, and `problem` says what could not.
     A file that is not `seekable` is decoded from its beginning.
     With `quick`, it gives enough frames to follow faces, and spares the decoder the rest. Then it may also leave
-    out a moment between two frames that are both `is_empty`.
+    out a moment between two frames that are both `is_empty`. `hardware` names a device that decodes.
     """
 
     def __init__(
@@ -34,9 +34,10 @@ class VideoReader:
         seekable: bool = True,
         quick: bool = False,
         is_empty: Callable[[Frame], bool] | None = None,
+        hardware: str | None = None,
     ) -> None:
         self._path, self._stretch, self._seekable, self._quick = path, stretch, seekable, quick
-        self._is_empty = is_empty
+        self._is_empty, self._hardware = is_empty, hardware
         self._decoders: list[Decoder] = []
         self._display: Display | None = None
         self._pixel_aspect = 1.0
@@ -58,11 +59,11 @@ class VideoReader:
         spacing = settings.FRAME_SPACING_S if self._quick else SAME_TIME_S
         self.end, self._decoders, self._display = 0.0, [], None
         with ExitStack() as files:
-            container, stream = files.enter_context(open_video(self._path))
+            container, stream = files.enter_context(open_video(self._path, self._hardware))
             seeks = seek_to > 0 and self._seekable
             landing = find_landing(container, stream, seek_to) if seeks else None
             if seeks and not landing:
-                container, stream = files.enter_context(open_video(self._path))
+                container, stream = files.enter_context(open_video(self._path, self._hardware))
             packets, given, last = Packets(container, stream, landing), float("-inf"), False
             for time, decoded in self._timed(container, stream, self._pictures(files, container, stream, packets)):
                 if give_up_if_late and landing and time > start + SAME_TIME_S:
@@ -94,7 +95,7 @@ class VideoReader:
             return display is not None and is_empty(display.frame(stamped.picture, time))
 
         def second_decoder() -> Decoder:
-            return self._decoder(*files.enter_context(open_video(self._path)))
+            return self._decoder(*files.enter_context(open_video(self._path, self._hardware)))
 
         return leaping(packets, decoder, second_decoder, reach, shows_nobody)
 

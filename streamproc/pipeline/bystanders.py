@@ -9,8 +9,9 @@ from streamproc.errors import LibraryError, StreamprocError
 from streamproc.geometry import Box
 from streamproc.media.frame import Frame
 from streamproc.media.jpeg import from_jpeg
-from streamproc.pipeline.jobs import Tools, networks
+from streamproc.pipeline.jobs import networks
 from streamproc.pipeline.pool import Pool
+from streamproc.pipeline.tools import Tools
 from streamproc.settings.forgetting import SEARCH_BATCH
 from streamproc.vision.crop import Crop, crop_area
 from streamproc.vision.track import Track

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from streamproc import settings
-from streamproc.choice import DetectorName, Features
+from streamproc.choice import Features
 from streamproc.media import heartbeat
 from streamproc.media.discovery import is_photo
 from streamproc.media.identity import checksum
 from streamproc.media.photo import photo_date, read_photo
 from streamproc.media.stretches import Layout, Stretch, video_layout
 from streamproc.media.video import VideoReader
+from streamproc.pipeline.tools import Tools
 from streamproc.recognition.decision import Decision, decide_without_people
 from streamproc.recognition.features import evidence
 from streamproc.recognition.gallery import Gallery
@@ -27,13 +28,6 @@ from streamproc.vision.tracker import Tracker
 
 if TYPE_CHECKING:
     from streamproc.recognition.features.sface import SFace
-
-
-class Tools(NamedTuple):
-    """What every job needs to know."""
-
-    models: Path
-    detector: DetectorName = "yunet"
 
 
 class Judge(NamedTuple):
@@ -69,22 +63,25 @@ def survey(_tools: Tools, path: Path) -> Survey:
 @heartbeat.watched()
 def scan(tools: Tools, path: Path, stretch: Stretch) -> Scan:
     """Find, follow and describe the faces in one stretch of a file."""
-    search, sface = networks(tools)
-    if is_photo(path):
-        photo, problem = read_photo(path)
-        crops = [replace(crop, descriptor=sface(crop, thorough=True)) for crop in crops_in(photo, search)]
-        picture = Picture.of(photo) if crops else None
-        return Scan([Track.of_still(crop, picture) for crop in crops if picture], 0.0, problem)
-    return _scan_video(path, stretch, search, sface, UPRIGHT)
+    return _scan_photo(tools, path) if is_photo(path) else _scan_video(tools, path, stretch, UPRIGHT)
 
 
-def _scan_video(path: Path, stretch: Stretch, search: FaceSearch, sface: "SFace", turns: Set[int]) -> Scan:
-    tracker, tracks = Tracker(search, sface, turns=turns), []
-    for frame in (reader := VideoReader(path, stretch, quick=True, is_empty=tracker.sees_nobody)):
+def _scan_photo(tools: Tools, path: Path) -> Scan:
+    (search, sface), (photo, problem) = networks(tools), read_photo(path)
+    if not (crops := [replace(crop, descriptor=sface(crop, thorough=True)) for crop in crops_in(photo, search)]):
+        return Scan([], 0.0, problem)
+    picture = Picture.of(photo)
+    return Scan([Track.of_still(crop, picture) for crop in crops], 0.0, problem)
+
+
+def _scan_video(tools: Tools, path: Path, stretch: Stretch, turns: Set[int]) -> Scan:
+    tracker, tracks = Tracker(*networks(tools), turns=turns), []
+    reader = VideoReader(path, stretch, quick=True, is_empty=tracker.sees_nobody, hardware=tools.decoder)
+    for frame in reader:
         tracks += [change.track for change in tracker.update(frame) if change.ended]
         if tracker.scout.turns != turns:
             # The footage may be sideways, and faces missed so far.
-            return _scan_video(path, stretch, search, sface, tracker.scout.turns)
+            return _scan_video(tools, path, stretch, tracker.scout.turns)
     end = min(reader.end, stretch.end or reader.end)
     # A face that first shows in the last frame belongs to the next stretch, which begins there.
     tracks += [c.track for c in tracker.finish(end) if c.ended and c.track.path[0].time != stretch.end]
@@ -116,8 +113,8 @@ def networks(tools: Tools) -> "tuple[FaceSearch, SFace]":
     if tools.detector == "mediapipe":
         from streamproc.vision.mediapipe import MediaPipe
 
-        return FaceSearch(MediaPipe(tools.models)), SFace(tools.models)
+        return FaceSearch(MediaPipe(tools.models)), SFace(tools.models, tools.device)
 
     from streamproc.vision.yunet import YuNet
 
-    return FaceSearch(YuNet(tools.models)), SFace(tools.models)
+    return FaceSearch(YuNet(tools.models, tools.device)), SFace(tools.models, tools.device)

@@ -12,6 +12,7 @@ from streamproc.media.identity import fingerprint
 from streamproc.pipeline import jobs
 from streamproc.pipeline.pool import Pool
 from streamproc.pipeline.reading import read_tracks
+from streamproc.pipeline.tools import Tools
 from streamproc.vision.redaction import Erasure, redacted
 from streamproc.vision.track import Picture, Track
 
@@ -70,5 +71,5 @@ class PhotoReader:
         return Photo(path, fingerprint(path), sorted(tracks, key=lambda track: track.best.face.box))
 
 
-def _load_networks(tools: jobs.Tools) -> None:
+def _load_networks(tools: Tools) -> None:
     jobs.networks(tools)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from streamproc.errors import DeviceError
 from streamproc.media.frame import Image
 from streamproc.vision.face import Floats
 
@@ -17,13 +18,32 @@ import openvino as ov  # noqa: E402
 from openvino import opset13 as ops  # noqa: E402
 from openvino import passes  # noqa: E402
 
-__all__ = ["Graph", "Network", "Node", "graph", "image_input", "ops", "per_channel", "read_network", "weights_of"]
+__all__ = [
+    "Graph",
+    "Network",
+    "Node",
+    "check_device",
+    "graph",
+    "image_input",
+    "ops",
+    "per_channel",
+    "read_network",
+    "weights_of",
+]
 
 # OpenVINO's model and its operations have no type annotations.
 Graph = Any
 Node = Any
 
 _CORE = ov.Core()
+# Whole jobs run side by side, one to a core, which beats threads inside a network.
+_CPU_OPTIONS = {
+    "INFERENCE_NUM_THREADS": 1,
+    "ENABLE_CPU_PINNING": False,
+    "INFERENCE_PRECISION_HINT": "f32",
+    # Each size of input leaves its kernels in this cache.
+    "CPU_RUNTIME_CACHE_CAPACITY": 400,
+}
 
 
 def read_network(path: Path) -> Graph:
@@ -57,21 +77,12 @@ def graph(image: Node, output: Node) -> Graph:
 
 
 class Network:
-    """A graph from one image to one array, compiled for a `size` of (height, width), or for any.
+    """A graph from one image to one array, compiled for a `size` of (height, width), or for any."""
 
-    Whole jobs run side by side, one to a core, which beats threads inside a network.
-    """
-
-    def __init__(self, model: Graph, size: tuple[int, int] | None) -> None:
+    def __init__(self, model: Graph, size: tuple[int, int] | None, device: str = "CPU") -> None:
         model.reshape([1, *(size or (-1, -1)), 3])
-        options = {
-            "INFERENCE_NUM_THREADS": 1,
-            "ENABLE_CPU_PINNING": False,
-            "INFERENCE_PRECISION_HINT": "f32",
-            # Each size of input leaves its kernels in this cache.
-            "CPU_RUNTIME_CACHE_CAPACITY": 400,
-        }
-        self._request = _CORE.compile_model(model, "CPU", options).create_infer_request()
+        options = _CPU_OPTIONS if device == "CPU" else {}
+        self._request = _CORE.compile_model(model, device, options).create_infer_request()
 
     def __call__(self, image: Image) -> Floats:
         """The output, without its batch axis. The next call overwrites it."""
@@ -81,3 +92,14 @@ class Network:
         self._request.infer(share_outputs=True)
         output: Floats = self._request.get_output_tensor().data[0]
         return output
+
+
+def check_device(device: str) -> None:
+    """It must run a graph of any size, as scans need."""
+    try:
+        Network(graph(*image_input()), None, device)
+    except RuntimeError:
+        raise DeviceError(
+            f"OpenVINO cannot run the networks on {device!r}. The devices here: {', '.join(_CORE.available_devices)}. "
+            "Check its driver, or remove the setting `device` (STREAMPROC_DEVICE)."
+        ) from None

@@ -20,8 +20,8 @@ _WINDOWS = {(side, side) for side in (settings.WINDOW_PX, settings.CLOSE_WINDOW_
 
 
 class YuNet:
-    def __init__(self, models: Path) -> None:
-        self._graph = yunet_graph(models / YUNET.name)
+    def __init__(self, models: Path, device: str) -> None:
+        self._graph, self._device = yunet_graph(models / YUNET.name), device
         self._networks: dict[tuple[int, int] | None, Network] = {}
         self._uses: Counter[tuple[int, int]] = Counter()
 
@@ -52,7 +52,7 @@ class YuNet:
         is_common = self._uses[size] >= settings.COMMON_SIZE_USES and len(self._networks) < settings.MOST_NETWORKS
         key = size if size in self._networks or size in _WINDOWS or is_common else None
         if key not in self._networks:
-            self._networks[key] = Network(self._graph, key)
+            self._networks[key] = Network(self._graph, key, self._device)
         return self._networks[key]
 
 

@@ -5,7 +5,8 @@ import pytest
 from sample.clips import Visit, encode, frames
 from sample.portraits import eileen, grace
 from streamproc.media.stretches import Stretch
-from streamproc.pipeline.jobs import Tools, scan
+from streamproc.pipeline.jobs import scan
+from streamproc.pipeline.tools import Tools
 from tests.support import about
 
 # Each key frame comes 2 s after the last, so these lie in, across and after the moments that a leap leaves out.

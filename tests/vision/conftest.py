@@ -1,6 +1,7 @@
 import pytest
 
-from streamproc.pipeline.jobs import Tools, networks
+from streamproc.pipeline.jobs import networks
+from streamproc.pipeline.tools import Tools
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,8 @@ from sample.portraits import eileen, grace
 from streamproc import settings
 from streamproc.geometry import Box
 from streamproc.media.frame import Frame
-from streamproc.pipeline.jobs import Tools, networks
+from streamproc.pipeline.jobs import networks
+from streamproc.pipeline.tools import Tools
 from streamproc.settings import mediapipe as numbers
 from streamproc.vision.mediapipe import as_face, tiles
 from streamproc.vision.mediapipe_task import Detection

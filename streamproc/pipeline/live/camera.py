@@ -4,6 +4,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from streamproc.config.cameras import Camera
 from streamproc.media.frame import Frame
@@ -27,14 +28,22 @@ Send = Callable[[Report | Pulse | Tally | Finished | str], None]
 
 class CameraReader:
     def __init__(
-        self, name: str, camera: Camera, search: FaceSearch, describe: Describe, send: Send, stop: threading.Event
+        self,
+        name: str,
+        camera: Camera,
+        search: FaceSearch,
+        describe: Describe,
+        send: Send,
+        stop: threading.Event,
+        hardware: str | None = None,
     ) -> None:
         self._about, self._send = About(name, camera.link, camera.visit_gap), send
         self._fixtures, self._describe = Fixtures(), describe
         self._search = search.limited_by(Zones(camera.ignore, camera.min_face, self._fixtures))
         self._counts: Counter[str] = Counter()
         self._seconds = {"decode": 0.0, "track": 0.0}
-        self._receiver, self._pacer = Receiver(camera, stop), Pacer(self._counts)
+        self._new_pacer = partial(Pacer, self._counts, hardware=hardware)
+        self._receiver, self._pacer = Receiver(camera, stop), self._new_pacer()
         self._tracker: Tracker | None = None
         self._visits, self._spells, self._small_faces = Visits(camera.visit_gap), Spells(time.time()), SmallFaces(name)
         self._latest: Frame | None = None
@@ -51,7 +60,7 @@ class CameraReader:
         except Exception as error:
             # The other cameras of this process go on.
             pictures, problem = None, f"gives pictures that fail ({type(error).__name__}: {error}); please report this"
-            self._tracker, self._pacer = None, Pacer(self._counts)
+            self._tracker, self._pacer = None, self._new_pacer()
             self._visits.let_go()
         if time.monotonic() - self._looked > live.BLIND_S:
             self._end_tracks()

@@ -15,8 +15,10 @@ from streamproc.settings import live
 class Pacer:
     """A late frame is not looked at, unless it is the newest. Later still, packets are not even decoded."""
 
-    def __init__(self, counts: Counter[str], clock: Callable[[], float] = time.monotonic) -> None:
-        self._counts, self._clock = counts, clock
+    def __init__(
+        self, counts: Counter[str], clock: Callable[[], float] = time.monotonic, hardware: str | None = None
+    ) -> None:
+        self._counts, self._clock, self._hardware = counts, clock, hardware
         self._decoder: LiveDecoder | None = None
         self._tails, self._number = Tails(), 0
         self._counted_to = float("-inf")
@@ -51,7 +53,7 @@ class Pacer:
 
     def _decode(self, arrival: Arrival) -> list[Frame]:
         if not self._decoder or self._decoder.stream is not arrival.stream:
-            self._decoder = LiveDecoder(arrival.stream)
+            self._decoder = LiveDecoder(arrival.stream, self._hardware)
         elif arrival.number != self._number + 1:
             self._decoder.drop()
         self._number = arrival.number

@@ -14,12 +14,13 @@ from contextlib import suppress
 from streamproc.config.cameras import Camera
 from streamproc.pipeline import jobs
 from streamproc.pipeline.live.camera import CameraReader, Send
+from streamproc.pipeline.tools import Tools
 from streamproc.settings import live
 
 
-def read_cameras(tools: jobs.Tools, cameras: dict[str, Camera], send: Send, stop: threading.Event) -> None:
+def read_cameras(tools: Tools, cameras: dict[str, Camera], send: Send, stop: threading.Event) -> None:
     search, sface = jobs.networks(tools)
-    readers = [CameraReader(name, camera, search, sface, send, stop) for name, camera in cameras.items()]
+    readers = [CameraReader(name, camera, search, sface, send, stop, tools.decoder) for name, camera in cameras.items()]
     while readers and not stop.is_set():
         began = time.monotonic()
         readers = [reader for reader in readers if reader.step()]

@@ -14,9 +14,9 @@ from typing import get_args
 from streamproc import metrics
 from streamproc.config.cameras import Camera
 from streamproc.notices import Trouble, log
-from streamproc.pipeline.jobs import Tools
 from streamproc.pipeline.live.messages import Finished, Pulse, Report, Tally
 from streamproc.pipeline.pool import ONE_THREAD
+from streamproc.pipeline.tools import Tools
 from streamproc.settings import live
 from streamproc.types import Status
 

@@ -15,11 +15,11 @@ from streamproc.errors import StreamprocError, UsageError
 from streamproc.events import Event
 from streamproc.metrics.server import serving_metrics
 from streamproc.notices import Trouble
-from streamproc.pipeline.jobs import Tools
 from streamproc.pipeline.live.claims import claimed
 from streamproc.pipeline.live.messages import Pulse, Report
 from streamproc.pipeline.live.readers import ReaderProcess, share_out
 from streamproc.pipeline.live.threads import Threads
+from streamproc.pipeline.tools import Tools
 from streamproc.settings import live
 
 if TYPE_CHECKING:

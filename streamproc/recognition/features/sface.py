@@ -19,8 +19,8 @@ _TEMPLATE = np.array([[38.29, 51.70], [73.53, 51.50], [56.03, 71.74], [41.55, 92
 
 
 class SFace:
-    def __init__(self, models: Path) -> None:
-        self._network = Network(sface_graph(models / SFACE.name), (_SIDE, _SIDE))
+    def __init__(self, models: Path, device: str) -> None:
+        self._network = Network(sface_graph(models / SFACE.name), (_SIDE, _SIDE), device)
 
     def __call__(self, crop: Crop, thorough: bool = False) -> Floats:
         """A (128,) descriptor. It is not normalised: its length grows with how clear the face is.

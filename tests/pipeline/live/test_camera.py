@@ -4,7 +4,8 @@ import pytest
 
 from sample.clips import Visit, backdrop
 from sample.portraits import eileen, grace
-from streamproc.pipeline.jobs import Tools, networks
+from streamproc.pipeline.jobs import networks
+from streamproc.pipeline.tools import Tools
 from streamproc.settings import live
 from tests.pipeline.live.simulation import visits_in
 

@@ -3,7 +3,8 @@ import pytest
 
 from sample.portraits import eileen, grace
 from streamproc.media.frame import Frame
-from streamproc.pipeline.jobs import Tools, networks
+from streamproc.pipeline.jobs import networks
+from streamproc.pipeline.tools import Tools
 from streamproc.recognition.features.templates import normalised_face, reduced
 from streamproc.vision.still import crops_in
 

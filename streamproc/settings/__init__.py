@@ -51,7 +51,7 @@ TRUNCATED_BY_S = 1.0
 
 SCAN_PX, SCAN_INTERVAL_S = 640, 0.63
 """The whole frame is scanned at this size, this often, if it has changed: so within any 0.8 s visit."""
-CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 7.0
+CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 9.9
 """And at this size, for faces down to a hundredth of its length."""
 PATCH_PX, PATCH_FILL = 320, 0.6
 """A change that spans no more than this share of such a patch of a close scan gets just that patch."""
@@ -73,8 +73,9 @@ TILTED_SCORE, UPRIGHT_SCORE, TILT_GAIN = 0.3, 0.87, 0.02
 SMALLEST_TILTED_PX = 30
 SIDEWAYS_SCAN_PX, SIDEWAYS_INTERVAL_S = 448, 1.9
 """Footage in which no face has been seen yet is also scanned sideways: at this size, this often."""
-COMMON_SIZE_USES, MOST_NETWORKS = 12, 10
-"""A size of picture that the detector has met this often gets a network of its own, while there are few."""
+COMMON_SIZE_USES, COMMON_LARGE_SHARE, MOST_NETWORKS = 16, 0.15, 9
+"""A size of picture that the detector has met this often gets a network of its own, while there are few. A large
+one, whose network takes 40 MB, must also make up this share of the scans."""
 SMALLEST_FACE_PX = 14
 PROPOSAL_SCORE, MOST_PROPOSALS = 0.07, 500
 """In a scan, where small faces score low; a window then judges the proposal."""
@@ -135,9 +136,9 @@ PROFILE_QUALITY_LOSS = 0.45
 
 CROPS_PER_TRACK = 6
 FIRST_CROP_S = 0.55
-CROP_INTERVAL_BY_CLARITY_S = (8.5, 10.5), (0.35, 1.4)
+CROP_INTERVAL_BY_CLARITY_S = (8.5, 10.3), (0.35, 1.7)
 """The best sighting of each interval becomes a crop. Clarity is the length of the clearest descriptor."""
-LONGEST_CROP_INTERVAL_S, DRIFTED_CROP_INTERVAL_S = 4.0, 1.4
+LONGEST_CROP_INTERVAL_S, DRIFTED_CROP_INTERVAL_S = 4.0, 1.7
 """The longer a face stays, the longer the interval: up to the first, or the second if its look has drifted."""
 TINY_FACE_PX, TINY_CROP_INTERVAL_S = 28, 1.4
 """No number of crops names a smaller face."""

@@ -24,6 +24,7 @@ class YuNet:
         self._graph, self._device = yunet_graph(models / YUNET.name), device
         self._networks: dict[tuple[int, int] | None, Network] = {}
         self._uses: Counter[tuple[int, int]] = Counter()
+        self._scans = 0
 
     def __call__(self, image: Image, least_score: float) -> list[Face]:
         """The faces in a BGR image, the most confident first."""
@@ -48,12 +49,17 @@ class YuNet:
     def _network_for(self, height: int, width: int) -> Network:
         """One that is compiled for a size is a quarter faster, and spares the other a costly change of size."""
         size = height, width
-        self._uses[size] += 1
-        is_common = self._uses[size] >= settings.COMMON_SIZE_USES and len(self._networks) < settings.MOST_NETWORKS
-        key = size if size in self._networks or size in _WINDOWS or is_common else None
+        self._scans += size not in _WINDOWS
+        key = size if size in _WINDOWS or size in self._networks or self._has_become_common(size) else None
         if key not in self._networks:
             self._networks[key] = Network(self._graph, key, self._device)
         return self._networks[key]
+
+    def _has_become_common(self, size: tuple[int, int]) -> bool:
+        self._uses[size] += 1
+        is_large = size[0] * size[1] > settings.SCAN_PX**2
+        needed = max(settings.COMMON_SIZE_USES, is_large * settings.COMMON_LARGE_SHARE * self._scans)
+        return self._uses[size] >= needed and len(self._networks) < settings.MOST_NETWORKS
 
 
 @lru_cache(16)

@@ -22,8 +22,10 @@ class _Run:
     def __init__(self, decoder: Decoder, packets: Iterator[Packet]) -> None:
         """`packets` must be a `tee`, which can be copied to look ahead."""
         self.decoder, self._packets = decoder, packets
-        self.ends_before: Packet | None = None
-        self.pictures = decoder.pictures(takewhile(lambda packet: packet is not self.ends_before, packets))
+        # Not read through `self`: the cycle would keep the decoder's pictures in memory after the stretch.
+        ends_before: list[Packet] = []
+        self.end_before = ends_before.append
+        self.pictures = decoder.pictures(takewhile(lambda packet: packet not in ends_before, packets))
 
     def last_key_frame(self, earliest: int, latest: int) -> "Packet | None":
         """Among the packets to come, between these stamps, and with some to leave out before it."""
@@ -74,7 +76,8 @@ def leaping(
                 wait_until = float("inf")
                 continue
             branch.pictures = chain([first], branch.pictures)
-            following, run.ends_before = branch, key
+            following = branch
+            run.end_before(key)
             if is_empty(first):
                 break
         if not following:

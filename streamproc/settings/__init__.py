@@ -66,9 +66,10 @@ CLEAR_SCORE = 0.91
 """From this, in video, the first of them is enough."""
 TILTS, NEAR_TILT = (0, 45, 90, 180, 270, 315), 40
 """Degrees at which a doubtful face is tried; and to either side, for one that is fading or becomes a crop."""
-LEVEL_WITHIN, TURN_BY_ROLL = 6, ((-15, 15), (-30, 30))
-"""A crop whose landmarks roll by more than the first is looked at again, turned by twice as much."""
-TILTED_SCORE, UPRIGHT_SCORE, TILT_GAIN = 0.3, 0.87, 0.02
+LEVEL_WITHIN, TURN_BY_ROLL, LEVELLING_LOSS = 6, ((-15, 15), (-30, 30)), 0.01
+"""A crop whose landmarks roll by more than the first is looked at again, turned by twice as much. That view is
+kept unless its score falls by the third."""
+TILTED_SCORE, UPRIGHT_SCORE, TILT_GAIN = 0.3, 0.87, 0.035
 """A proposal that scores between the first two may be tilted. It is, if a turned window scores this much more."""
 SMALLEST_TILTED_PX = 30
 SIDEWAYS_SCAN_PX, SIDEWAYS_INTERVAL_S = 448, 1.9
@@ -180,6 +181,8 @@ CHANCE_THRESHOLD, CHANCE_THRESHOLD_PER_LOG_PEOPLE = 0.2755, 0.021
 """Under 1% of strangers' photos pass, with 3 to 125 people enrolled."""
 USUAL_RESEMBLANCE = 0.06
 """A track's mean score against everyone but its nearest person. Any excess raises the threshold."""
+RESEMBLANCE_WAIVED_BY_CROPS = (1, 3), (0.0, 0.4)
+"""The share of that excess that does not count against good samples: pooling alone raises all of a track's scores."""
 POOR_SAMPLE_SURCHARGE = (0.4, 0.6), (0.05, 0.0)
 """By the quality of the person's samples."""
 LOOK_ALIKE_SURCHARGE_BY_SAMPLES = (1, 3), (0.0, 0.03)

@@ -95,19 +95,19 @@ class FaceSearch:
 
     def _levelled(self, frame: Frame, face: Face) -> Face:
         """The landmarks show only a part of a slight roll, which the score does not show at all."""
-        left = (roll(face) - face.tilt + 180) % 360 - 180
+        left = _signed(roll(face) - face.tilt)
         if abs(left) <= settings.LEVEL_WITHIN:
             return face
         tilt = (face.tilt + float(np.interp(left, *settings.TURN_BY_ROLL))) % 360
         level = self._again(frame, replace(face, tilt=tilt), *settings.CLOSE_VIEWS[0])
-        return level if level and level.score >= face.score - settings.TILT_GAIN / 2 else face
+        return level if level and level.score >= face.score - settings.LEVELLING_LOSS else face
 
     def _uprighted(self, frame: Frame, face: Face, tilts: Iterable[float]) -> Face:
         """The best of the face as it is and at these tilts. Upright is likeliest, so it wins a close call."""
         if face.box.size < settings.SMALLEST_TILTED_PX:
             return face
         turned = (self._nearest(frame, face.box, settings.TIGHT_WINDOW_FACES, t, settings.SURE_SCORE) for t in tilts)
-        return max([face, *filter(None, turned)], key=lambda seen: seen.score - settings.TILT_GAIN * bool(seen.tilt))
+        return max([face, *filter(None, turned)], key=lambda seen: seen.score - _handicap(seen.tilt))
 
     def _nearest(
         self, frame: Frame, box: Box, faces_wide: float, tilt: float, least: float = settings.FOLLOW_SCORE
@@ -122,6 +122,14 @@ class FaceSearch:
         in_view = face.box.scaled(0.5).intersection(frame.box).area > 0
         admitted = self._zones is None or self._zones.admit(face, frame)
         return face.box.size >= settings.SMALLEST_FACE_PX and in_view and admitted
+
+
+def _signed(degrees: float) -> float:
+    return (degrees + 180) % 360 - 180
+
+
+def _handicap(tilt: float) -> float:
+    return settings.TILT_GAIN * min(1.0, abs(_signed(tilt)) / settings.NEAR_TILT)
 
 
 def _beside(tilt: float, degrees: float) -> list[float]:

@@ -106,7 +106,10 @@ class FaceSearch:
         """The best of the face as it is and at these tilts. Upright is likeliest, so it wins a close call."""
         if face.box.size < settings.SMALLEST_TILTED_PX:
             return face
-        turned = (self._nearest(frame, face.box, settings.TIGHT_WINDOW_FACES, t, settings.SURE_SCORE) for t in tilts)
+        turned = (
+            self._nearest(frame, face.box, settings.TIGHT_WINDOW_FACES, tilt, settings.SURE_SCORE + _handicap(tilt))
+            for tilt in tilts
+        )
         return max([face, *filter(None, turned)], key=lambda seen: seen.score - _handicap(seen.tilt))
 
     def _nearest(

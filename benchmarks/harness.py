@@ -36,7 +36,9 @@ class Run(NamedTuple):
     """The resident memory of all its processes together, if it was watched."""
 
 
-def measure(*command: object, watch_memory: bool = False, may_refuse: bool = False) -> Run:
+def measure(
+    *command: object, watch_memory: bool = False, may_refuse: bool = False, may_miss_files: bool = False
+) -> Run:
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
         before, started, peak = os.times(), time.perf_counter(), 0
         process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=messages)
@@ -49,7 +51,8 @@ def measure(*command: object, watch_memory: bool = False, may_refuse: bool = Fal
         wall, after = time.perf_counter() - started, os.times()
         output.seek(0), messages.seek(0)
         text = messages.read()
-        if status and not (may_refuse and "Refused" in text and "Problem" not in text):
+        refused = may_refuse and "Refused" in text and "Problem" not in text
+        if status and not refused and not (may_miss_files and "Problem with /videos/" in text):
             sys.exit(f"{command} failed:\n{text}")
         cpu = after.children_user + after.children_system - before.children_user - before.children_system
         return Run(output.read(), wall, cpu, peak)

@@ -94,7 +94,7 @@ class Browsing(Base):
     def source(self, which: int | Appearance) -> Source:
         """The source with this id, or the one of this appearance."""
         with open_library(self.folder) as db:
-            return listing.source(db, which if isinstance(which, int) else listing.source_of(db, which.id))
+            return listing.source(db, which if isinstance(which, int) else appearances.source_of(db, which.id) or 0)
 
     def lanes(self, source: int) -> list[Lane]:
         """A source's appearances, person by person."""

@@ -22,7 +22,7 @@ def export_person(db: Database, pool: Pool, person: int, out: Path) -> None:
 
     def alone(track: int) -> Track | None:
         with db.reading():
-            return company.alone(db, track) if company.source_of(db, track) else None
+            return company.alone(db, track) if appearances.source_of(db, track) else None
 
     with new_folder(out, db.folder) as folder:
         data = PersonData(folder, dossier.of_person(db, person), appearances.find(db, person))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import TypeVar
 
-from streamproc.cli.terminal import counted, print_table, short_path
+from streamproc.cli.terminal import print_table, short_path
 from streamproc.evaluation.reports import (
     AnyReport,
     CompareReport,
@@ -19,6 +19,7 @@ from streamproc.evaluation.reports import (
 )
 from streamproc.settings.evaluation import FALSE_ACCEPTS, POSE_WITHIN, WRONG_NAME_COST
 from streamproc.types import Problem
+from streamproc.wording import counted
 
 _Rates = TypeVar("_Rates")
 

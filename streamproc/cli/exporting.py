@@ -9,11 +9,12 @@ from typing import Annotated
 import typer
 
 from streamproc.cli.options import Data, Jobs, Models, Name, Since, Source, Until, library_for
-from streamproc.cli.terminal import counted, print_table, say, say_problems, short_path
+from streamproc.cli.terminal import print_table, say, say_problems, short_path
 from streamproc.errors import UsageError
 from streamproc.exports import ExportReport, Moment
 from streamproc.settings import export as settings
 from streamproc.timecode import timecode
+from streamproc.wording import counted
 
 export = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Write videos, subtitles, sidecars or data.")
 

@@ -22,9 +22,10 @@ from streamproc.cli.options import (
 )
 from streamproc.cli.people import print_people
 from streamproc.cli.progress import progress_display
-from streamproc.cli.terminal import counted, say, say_problems
+from streamproc.cli.terminal import say, say_problems
 from streamproc.timecode import timecode
 from streamproc.types import EnrollReport, IndexReport
+from streamproc.wording import counted
 
 
 def index(

@@ -16,8 +16,9 @@ from streamproc.cli.options import (
     ViewsOption,
     library_for,
 )
-from streamproc.cli.terminal import counted, say, say_problems
+from streamproc.cli.terminal import say, say_problems
 from streamproc.errors import UsageError
+from streamproc.wording import counted
 
 reference = typer.Typer(
     rich_markup_mode=None, no_args_is_help=True, help="Manage the reference set, which rb and ensemble need."

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 
 from streamproc.cli.terminal import say
 from streamproc.errors import StreamprocError, UsageError
+from streamproc.notices import log
 
 
 def run_program(program: Callable[[], object]) -> None:
@@ -39,7 +40,6 @@ class _Notices(logging.Handler):
 
 
 def show_notices() -> None:
-    log = logging.getLogger("streamproc")
     log.handlers, log.propagate = [_Notices()], False
     log.setLevel(logging.INFO)
 

@@ -21,13 +21,14 @@ from streamproc.cli.options import (
     ViewsOption,
     library_for,
 )
-from streamproc.cli.terminal import counted, print_table, say, say_problems, short_path
+from streamproc.cli.terminal import print_table, say, say_problems, short_path
 from streamproc.cli.watching import say_outages
 from streamproc.errors import UsageError
 from streamproc.events import UNWATCHED
 from streamproc.outputs.listings import write_csv, write_json
 from streamproc.timecode import timecode
 from streamproc.types import Appearance, KeyFrameMode
+from streamproc.wording import counted
 
 
 def find(

@@ -29,6 +29,7 @@ from streamproc.cli.running import stop_signals
 from streamproc.cli.terminal import print_table, say
 from streamproc.errors import UsageError
 from streamproc.events import Event, Outage
+from streamproc.notices import Trouble
 from streamproc.outputs.listings import event_record
 from streamproc.settings import live
 from streamproc.timecode import timecode
@@ -130,8 +131,6 @@ def _by_name(arguments: Iterable[str]) -> dict[str, str]:
 
 def _print_lines(lines: Iterable[str]) -> None:
     """A full disk under the output must not end the watch. A closed pipe does."""
-    from streamproc.notices import Trouble
-
     trouble = Trouble("Events can be printed again.")
     for line in lines:
         try:

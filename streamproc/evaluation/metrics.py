@@ -24,11 +24,6 @@ def cmc(places: ArrayLike, longest: int) -> Reals:
     return curve
 
 
-def rank_k(scores: ArrayLike, truth: ArrayLike, k: int = 1) -> float:
-    """The share of probes whose right person is among the first `k`."""
-    return float(np.mean(ranks(scores, truth) <= k))
-
-
 class Roc(NamedTuple):
     """The rates of accepting each pair that scores a threshold or more. They run from (0, 0) to (1, 1)."""
 

@@ -114,6 +114,12 @@ def count_unknown(db: Database, within: Iterable[int] | None = None) -> int:
     return sum(copies[source] * count for source, count in rows)
 
 
+def source_of(db: Database, track: int) -> int | None:
+    """None if the track is gone."""
+    source: int | None = db.value("SELECT source_id FROM tracks WHERE id = ?", [track])
+    return source
+
+
 def fingerprint_of(db: Database, appearance: Appearance) -> str:
     """That of the content in which the appearance was found."""
     return str(

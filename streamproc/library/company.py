@@ -11,6 +11,7 @@ import numpy as np
 from streamproc import settings
 from streamproc.geometry import Box
 from streamproc.library import crops, tracks
+from streamproc.library.appearances import source_of
 from streamproc.library.database import Database
 from streamproc.library.groups import LISTED
 from streamproc.vision.redaction import Erasure, redacted, redacted_crop, redacted_frame
@@ -53,12 +54,6 @@ def around(db: Database, places: Iterable[Place]) -> dict[int, list[Erasure]]:
 def oldest_first(db: Database, cameras_only: bool) -> list[int]:
     query = "SELECT id FROM tracks WHERE NOT ? OR source_id IN (SELECT source_id FROM cameras) ORDER BY id"
     return [track for (track,) in db.execute(query, [cameras_only])]
-
-
-def source_of(db: Database, track: int) -> int | None:
-    """None if the track is gone."""
-    source: int | None = db.value("SELECT source_id FROM tracks WHERE id = ?", [track])
-    return source
 
 
 def stored(db: Database, track: int) -> Track | None:

@@ -85,7 +85,3 @@ def source(db: Database, id_: int) -> Source:
         appearances=sum(count for _, count, *_ in seen),
         cover=seen[0][2] if seen else None,
     )
-
-
-def source_of(db: Database, track: int) -> int:
-    return int(db.value("SELECT source_id FROM tracks WHERE id = ?", [track]) or 0)

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from streamproc import settings
-from streamproc.choice import Choice
-from streamproc.library import corrections, crops, group_faces, groups, people, track_faces
+from streamproc.library import corrections, crops, group_faces, groups, people, track_faces, training
 from streamproc.library.database import Database
 from streamproc.library.groups import LISTED
 from streamproc.library.naming import decisions
@@ -17,7 +16,6 @@ from streamproc.recognition.decision import Decision
 from streamproc.recognition.direct import DirectRecogniser, scores
 from streamproc.recognition.evidence import Evidence
 from streamproc.recognition.features import evidence
-from streamproc.recognition.gallery import Gallery
 from streamproc.recognition.recogniser import Recogniser
 from streamproc.settings import forgetting
 from streamproc.vision.crop import Crop, best_spread
@@ -69,7 +67,7 @@ def _enrolled(db: Database, person: int, photo: list[Crop]) -> Subject:
     """Their tracks, and those that would get their name or nearly, unless more is known of them than a score."""
     named = dict(db.execute("SELECT id, person_id FROM tracks WHERE status = 'named'"))
     certain = {track for track, owner in named.items() if owner == person}
-    recogniser = Gallery(Choice(), {}, crops.of_people(db), origins=crops.origins(db)).recogniser()
+    recogniser = training.default_recogniser(db)
     near = {
         track: d
         for track, d in decisions(db, recogniser, "sface", _within_reach(db, person))

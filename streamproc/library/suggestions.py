@@ -5,13 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from streamproc.choice import Choice
 from streamproc.grouping_types import Suggestion
-from streamproc.library import corrections, crops, group_faces, groups, people
+from streamproc.library import corrections, group_faces, groups, people, training
 from streamproc.library.database import Database
 from streamproc.recognition import grouping
 from streamproc.recognition.evidence import Evidence, unit
-from streamproc.recognition.gallery import Gallery
 from streamproc.settings import grouping as settings
 from streamproc.vision.face import Floats
 
@@ -42,7 +40,7 @@ def suggestions(db: Database) -> Iterator[Suggestion]:
 def _with_people(db: Database, ids: list[int], rows: Floats) -> Iterator[tuple[float, int, int, bool, float]]:
     """Each group's mean is put to the default recogniser as one frontal face, as clear as the group's are."""
     with db.reading():
-        recogniser = Gallery(Choice(), {}, crops.of_people(db), origins=crops.origins(db)).recogniser()
+        recogniser = training.default_recogniser(db)
     clarities, poornesses = settings.POORNESS_BY_CLARITY
     faces = unit(rows[:, grouping.MEAN]) * np.interp(rows[:, [grouping.POORNESS]], poornesses[::-1], clarities[::-1])
     means = Evidence(np.array(ids), faces, np.zeros(len(ids), np.float32), np.ones(len(ids), np.float32))

@@ -14,7 +14,7 @@ from streamproc.recognition import methods
 from streamproc.recognition.evidence import Evidence
 from streamproc.recognition.features import evidence
 from streamproc.recognition.gallery import Gallery
-from streamproc.recognition.recogniser import Model
+from streamproc.recognition.recogniser import Model, Recogniser
 
 _KEY = "trained_on"
 _UNREADABLE = FileNotFoundError, BadZipFile, EOFError, ValueError
@@ -49,6 +49,11 @@ def load_for_most(db: Database) -> tuple[Gallery, list[str]]:
             if without.issuperset(error.missing_views):
                 return Gallery(state.choice(db), {}, None), lines
             without = without.union(error.missing_views)
+
+
+def default_recogniser(db: Database) -> Recogniser | None:
+    """`direct` on `sface`, whichever names the tracks, and with no regard to rejections. None if nobody is enrolled."""
+    return Gallery(Choice(), {}, crops.of_people(db), origins=crops.origins(db)).recogniser()
 
 
 def explained(db: Database, error: TooLittleDataError) -> str:

@@ -1,12 +1,11 @@
 """Contact sheets: many faces on one picture, each with a caption."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from streamproc import settings
 from streamproc.geometry import Box
 from streamproc.media.frame import Frame, Image
 
@@ -25,12 +24,7 @@ class Tile(NamedTuple):
         return cls(frame.region(Box(x, y, side, side), _SIDE, _SIDE), caption)
 
 
-def contact_sheets(tiles: Sequence[Tile]) -> Iterator[Image]:
-    for first in range(0, len(tiles), settings.TILES_PER_SHEET):
-        yield _sheet(tiles[first : first + settings.TILES_PER_SHEET])
-
-
-def _sheet(tiles: Sequence[Tile]) -> Image:
+def contact_sheet(tiles: Sequence[Tile]) -> Image:
     columns = min(_COLUMNS, len(tiles))
     rows = -(-len(tiles) // columns)
     width, height = _SIDE + _GAP, _SIDE + _CAPTION_HEIGHT + _GAP

@@ -22,7 +22,7 @@ from streamproc.media.packets import SAME_TIME_S
 from streamproc.media.photo import read_photo
 from streamproc.media.stretches import Stretch, is_seekable
 from streamproc.media.video import VideoReader
-from streamproc.outputs.contact_sheet import Tile, contact_sheets
+from streamproc.outputs.contact_sheet import Tile, contact_sheet
 from streamproc.outputs.files import dated_stem, file_stem, write_new
 from streamproc.timecode import timecode
 from streamproc.types import Appearance, KeyFrameMode, KeyFrameReport, Problem
@@ -55,9 +55,9 @@ def write_key_frames(db: Database, found: list[Appearance], mode: KeyFrameMode, 
     report = KeyFrameReport()
     tiles: list[Tile] = []
 
-    def write_sheets() -> None:
-        for sheet in contact_sheets(tiles):
-            report.contact_sheets.append(write_new(out, "contact-sheet", ".jpg", to_jpeg(sheet, 90)))
+    def write_sheet() -> None:
+        if tiles:
+            report.contact_sheets.append(write_new(out, "contact-sheet", ".jpg", to_jpeg(contact_sheet(tiles), 90)))
         tiles.clear()
 
     # Decoding and encoding release the interpreter's lock.
@@ -68,8 +68,8 @@ def write_key_frames(db: Database, found: list[Appearance], mode: KeyFrameMode, 
             if written.problem and written.problem not in report.problems:
                 report.problems.append(written.problem)
             if len(tiles) == settings.TILES_PER_SHEET:
-                write_sheets()
-    write_sheets()
+                write_sheet()
+    write_sheet()
     return report
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from streamproc import settings
 from streamproc.errors import ModelError, StreamprocError, UsageError
-from streamproc.library import company, subjects
+from streamproc.library import appearances, company, subjects
 from streamproc.library.company import Place
 from streamproc.library.database import Database
 from streamproc.library.subjects import Request, Subject
@@ -50,7 +50,7 @@ def untracked(db: Database, pool: Pool, subject: Subject, ids: list[int]) -> lis
     places: list[Place] = []
 
     def keep(track: int, _: Track, faces: list[Crop]) -> None:
-        source = company.source_of(db, track)
+        source = appearances.source_of(db, track)
         if source is None or not faces:
             return
         for index in subjects.recognised(subject.faces, evidence("sface", enumerate(faces))):

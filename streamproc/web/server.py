@@ -1,6 +1,5 @@
 """Listening on a port, until a signal comes."""
 
-import logging
 import os
 import socket
 import threading
@@ -14,11 +13,10 @@ from fastapi import FastAPI
 from streamproc.api.library import Library
 from streamproc.config import ConfigSource, load_config
 from streamproc.errors import StreamprocError
+from streamproc.notices import log
 from streamproc.settings import web as settings
 from streamproc.web.access import Access
 from streamproc.web.app import create_app
-
-_log = logging.getLogger("streamproc")
 
 
 def serve(
@@ -35,7 +33,7 @@ def serve(
     token, password = (secret.get_secret_value() if secret else None for secret in (web.token, web.password))
     access = Access(os.environ.get("STREAMPROC_TOKEN", "").strip() or token, password)
     if library.has_ungrouped():
-        _log.warning("Grouping the unknown faces first. This happens once, and may take minutes in a large library.")
+        log.warning("Grouping the unknown faces first. This happens once, and may take minutes in a large library.")
         library.update_groups()
     with _listen(host, port) as listener:
         address, port = ip_address(listener.getsockname()[0]), listener.getsockname()[1]
@@ -47,9 +45,9 @@ def serve(
         def announce() -> None:
             threading.Thread(target=_warm_up, args=[app], daemon=True).start()
             if not address.is_loopback:
-                _log.warning("Other machines can connect, over plain HTTP. Beyond your home, put an HTTPS proxy first.")
+                log.warning("Other machines can connect, over plain HTTP. Beyond your home, put an HTTPS proxy first.")
             if access.link_expires:
-                _log.warning("The link logs in for %d minutes; after that, use your secret.", settings.LINK_S // 60)
+                log.warning("The link logs in for %d minutes; after that, use your secret.", settings.LINK_S // 60)
             on_ready(f"http://{shown}:{port}/?token={access.link_token}")
 
         # An access log would hold the link's token, and people's names.

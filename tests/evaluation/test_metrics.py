@@ -18,7 +18,6 @@ def test_cmc_is_scikit_learns_top_k_accuracy():
     scores = random.normal(size=(200, 9)) + np.eye(9)[truth]
     expected = [top_k_accuracy_score(truth, scores, k=k) for k in range(1, 9)]
     assert metrics.cmc(metrics.ranks(scores, truth), 8) == pytest.approx(expected)
-    assert metrics.rank_k(scores, truth, 3) == pytest.approx(expected[2])
 
 
 def test_a_tie_counts_against_the_right_person_and_no_face_has_no_rank():

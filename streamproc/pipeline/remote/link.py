@@ -18,10 +18,6 @@ class RedisUnusableError(StreamprocError):
     """Redis cannot be reached, or refuses."""
 
 
-class RedisLoginError(RedisUnusableError):
-    pass
-
-
 class Link:
     def __init__(self, address: Address, role: str | None = None) -> None:
         """With a `role`, it tells the user and the metrics when Redis goes and comes."""
@@ -71,7 +67,9 @@ class Link:
     def _explained(self, error: RedisError) -> RedisUnusableError:
         where = f"Redis at {self._address.host}"
         if isinstance(error, AuthenticationError):
-            return RedisLoginError(f"{where} refuses the login. Check the password, or set STREAMPROC_REDIS_PASSWORD.")
+            return RedisUnusableError(
+                f"{where} refuses the login. Check the password, or set STREAMPROC_REDIS_PASSWORD."
+            )
         if isinstance(error, OutOfMemoryError):
             return RedisUnusableError(f"{where} is out of memory. Raise its maxmemory.")
         if isinstance(error, ResponseError):

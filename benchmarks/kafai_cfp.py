@@ -8,7 +8,7 @@ from benchmarks.kafai_methods import DIRECT, PLAIN, WHITENED, apart
 from streamproc.evaluation import metrics, plots
 from streamproc.recognition import rb
 from streamproc.recognition.direct import DirectRecogniser
-from streamproc.recognition.rb.first_level import rows_of
+from streamproc.recognition.subsets import crops_where
 
 SIMILARITIES = "pca-cosine", "chi-square", "pose-chi-square"
 RANKS, DRAWS = 50, 10
@@ -27,7 +27,7 @@ def _figures_4_and_5(rng: np.random.Generator) -> None:
     rows = np.concatenate(
         [rng.permutation(own[1:][is_profile[own[1:]] == side])[:2] for own in people for side in (False, True)]
     )
-    probes, gallery = apart(photos, rows), rows_of(photos, photos.group_starts)
+    probes, gallery = apart(photos, rows), crops_where(photos, photos.group_starts)
     scores = {DIRECT: shared.direct_scores("lbp", probes, gallery)}
     for similarity in SIMILARITIES:
         for method, table in shared.rb_scores(shared.trained("lbp", CFP_TUNING, similarity), probes, gallery).items():
@@ -61,7 +61,7 @@ def _open_set(rng: np.random.Generator) -> None:
         draws = [np.sort(rng.choice(len(CFP_HELD_OUT), count, replace=False)) for _ in range(DRAWS)]
         for (method, features), make in contenders.items():
             photos = shared.cfp(features, CFP_HELD_OUT)
-            galleries = [rows_of(photos, photos.group_starts[chosen]) for chosen in draws]
-            probes = rows_of(photos, np.delete(np.arange(len(photos.owners)), photos.group_starts))
+            galleries = [crops_where(photos, photos.group_starts[chosen]) for chosen in draws]
+            probes = crops_where(photos, np.delete(np.arange(len(photos.owners)), photos.group_starts))
             recognisers = {tuple(gallery.owners): make(gallery) for gallery in galleries}
             shared.open_set(f"{count} enrolled, {method} on {features}", recognisers, probes)

@@ -11,6 +11,7 @@ from benchmarks.kafai_pointing import heads, labels, photos_as
 from streamproc.recognition.features import evidence
 from streamproc.recognition.rb import first_level
 from streamproc.recognition.rb.equations import second_level_similarity
+from streamproc.recognition.subsets import crops_where
 from streamproc.settings import features as feature_settings
 
 TURNS = 15, 30, 45, 60
@@ -51,7 +52,7 @@ def _same_studio(rng: np.random.Generator) -> None:
     from_cfp = first_level.describe(shared.trained("lgtf", CFP_PEOPLE), photos)
     for _ in range(DRAWS):
         known = np.isin(people, rng.choice(15, 5, replace=False))
-        studio = first_level.fit(first_level.rows_of(photos._replace(owners=people), ~known), "pca-cosine")
+        studio = first_level.fit(crops_where(photos._replace(owners=people), ~known), "pca-cosine")
         for title, descriptors in {
             "RB, the other 10 of Pointing'04": first_level.describe(studio, photos),
             "RB, 10 people of CFP": from_cfp[:, rng.choice(len(CFP_PEOPLE), 10, replace=False)],

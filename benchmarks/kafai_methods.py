@@ -16,6 +16,7 @@ from streamproc.recognition.features import evidence
 from streamproc.recognition.rb import first_level, whitening
 from streamproc.recognition.rb.equations import second_level_similarity
 from streamproc.recognition.recogniser import Model, Recogniser
+from streamproc.recognition.subsets import crops_where
 from streamproc.vision.crop import Crop
 
 CFP_PEOPLE = range(1, 251)
@@ -28,7 +29,7 @@ def cfp(features: Features, people: Iterable[int]) -> Evidence:
     """The photos of these people of CFP, owned by them. LGBP and LGTF are too large to keep, and are used once."""
     everyone = (_all_of_cfp.__wrapped__ if features in ("lgbp", "lgtf") else _all_of_cfp)(features)
     chosen = np.isin(everyone.owners, list(people))
-    return everyone if chosen.all() else first_level.rows_of(everyone, chosen)
+    return everyone if chosen.all() else crops_where(everyone, chosen)
 
 
 @cache
@@ -53,7 +54,7 @@ def described(features: Features, crops: Iterable[Crop]) -> Evidence:
 
 def apart(photos: Evidence, rows: np.ndarray | slice) -> Evidence:
     """These rows, each its own owner, so that none is pooled."""
-    chosen = first_level.rows_of(photos, rows)
+    chosen = crops_where(photos, rows)
     return chosen._replace(owners=np.arange(len(chosen.owners)))
 
 

@@ -11,7 +11,8 @@ from benchmarks.kafai_methods import CFP_PEOPLE, DIRECT, PLAIN, WHITENED, apart
 from streamproc.choice import Features
 from streamproc.evaluation import metrics, plots
 from streamproc.recognition.evidence import Evidence
-from streamproc.recognition.rb import RBRecogniser, first_level
+from streamproc.recognition.rb import RBRecogniser
+from streamproc.recognition.subsets import crops_where
 
 BANDS = (-90, -46), (-45, -31), (-30, -16), (-15, -1), (1, 15), (16, 30), (31, 45), (46, 90)
 PAPERS_TABLE_IV = {
@@ -111,7 +112,5 @@ def _open_set(rng: np.random.Generator) -> None:
     galleries = [(series == 1) & (yaws == 0) & np.isin(people, rng.choice(15, 9, replace=False)) for _ in range(DRAWS)]
     for features in ("sface", "lbp", "lgtf"):
         model, photos = shared.trained(features, CFP_PEOPLE), photos_as(features)._replace(owners=people)
-        recognisers = {
-            tuple(people[rows]): RBRecogniser(model, first_level.rows_of(photos, rows)) for rows in galleries
-        }
-        shared.open_set(f"{WHITENED} on {features}", recognisers, first_level.rows_of(photos, series == 2))
+        recognisers = {tuple(people[rows]): RBRecogniser(model, crops_where(photos, rows)) for rows in galleries}
+        shared.open_set(f"{WHITENED} on {features}", recognisers, crops_where(photos, series == 2))

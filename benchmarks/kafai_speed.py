@@ -14,6 +14,7 @@ from streamproc.recognition.evidence import Evidence
 from streamproc.recognition.rb import first_level
 from streamproc.recognition.rb.recogniser import describe
 from streamproc.recognition.recogniser import Model
+from streamproc.recognition.subsets import crops_where
 
 PEOPLE, VIEWS = 500, 13
 ROUNDS, ROUND_S = 5, 0.4
@@ -24,7 +25,7 @@ def run(seed: int) -> None:
     # CFP has too few people, so its photos are dealt out again: the time does not depend on whose they are.
     photos = shared.cfp("lbp", shared.CFP_PEOPLE)
     rows = np.random.default_rng(seed).integers(len(photos.owners), size=PEOPLE * VIEWS)
-    reference = first_level.rows_of(photos, rows)._replace(owners=np.repeat(np.arange(PEOPLE), VIEWS))
+    reference = crops_where(photos, rows)._replace(owners=np.repeat(np.arange(PEOPLE), VIEWS))
     whitened = rb.train(reference, "lbp", "pca-cosine")
     report("Figure 8: pca-cosine, whitened", _rate(whitened, photos), least=2000)
     milliseconds = []
@@ -45,7 +46,7 @@ def _rate(model: Model, photos: Evidence) -> float:
             started, done = time.process_time(), 0
             while (elapsed := time.process_time() - started) < ROUND_S:
                 row = done % len(photos.owners)
-                describe(model, first_level.rows_of(photos, slice(row, row + 1)))
+                describe(model, crops_where(photos, slice(row, row + 1)))
                 done += 1
             rates.append(done / elapsed)
     return float(np.median(rates))

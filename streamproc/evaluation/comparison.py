@@ -19,6 +19,7 @@ from streamproc.evaluation.shots import Shot, descriptor_bytes, of_files
 from streamproc.recognition import methods
 from streamproc.recognition.evidence import Evidence
 from streamproc.recognition.features import evidence
+from streamproc.recognition.subsets import crops_where
 from streamproc.settings.evaluation import CLEAR_LEAD, COMPARISON_FOLDS, HELD_DESCRIPTOR_BYTES, WRONG_NAME_COST
 from streamproc.vision.crop import Crop
 
@@ -120,7 +121,7 @@ class _Bench:
         trials, model = [], None
         for held_out, as_strangers in rounds(self._people):
             rows = held_out[self._files.owners]
-            gallery, probes = _rows(self._files, ~rows), _rows(self._files, rows)
+            gallery, probes = crops_where(self._files, ~rows), crops_where(self._files, rows)
             gallery = gallery._replace(owners=self._people[gallery.owners])
             # Only the ensemble learns from the gallery.
             if model is None or choice.method == "ensemble":
@@ -168,10 +169,6 @@ def _costs(trials: list[Trial]) -> Reals:
     for trial in trials:
         costs[trial.shot.path] += WRONG_NAME_COST if trial.is_wrong else trial.enrolled and not trial.is_right
     return np.array(list(costs.values()), np.float64)
-
-
-def _rows(crops: Evidence, rows: NDArray[np.bool_]) -> Evidence:
-    return Evidence(crops.owners[rows], crops.descriptors[rows], crops.yaws[rows], crops.qualities[rows])
 
 
 def _features(choice: Choice) -> Features:

@@ -12,5 +12,6 @@ def crops_of(crops: Evidence, owners: Collection[int]) -> Evidence:
     return crops_where(crops, np.isin(crops.owners, list(owners)))
 
 
-def crops_where(crops: Evidence, wanted: NDArray[np.bool_]) -> Evidence:
+def crops_where(crops: Evidence, wanted: NDArray[np.bool_] | NDArray[np.intp] | slice) -> Evidence:
+    """`wanted` is a mask, or the rows."""
     return Evidence._make(column[wanted] for column in crops)

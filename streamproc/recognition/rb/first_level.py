@@ -9,6 +9,7 @@ from streamproc.choice import Similarity
 from streamproc.recognition.evidence import Evidence, unit
 from streamproc.recognition.rb.equations import chi_square_distance, chi_square_similarity, rb_descriptor
 from streamproc.recognition.recogniser import Model
+from streamproc.recognition.subsets import crops_where
 from streamproc.settings import rb as settings
 from streamproc.vision.face import Floats
 
@@ -28,7 +29,7 @@ def describe(model: Model, crops: Evidence) -> Floats:
     """The paper's (crops, N) RB descriptors."""
     if (count := len(crops.owners)) > settings.BATCH:
         batches = (slice(start, start + settings.BATCH) for start in range(0, count, settings.BATCH))
-        return np.vstack([describe(model, rows_of(crops, batch)) for batch in batches])
+        return np.vstack([describe(model, crops_where(crops, batch)) for batch in batches])
     if "components" in model:
         return rb_descriptor(pca_cosine(model, crops.descriptors), model["starts"])
     distances, starts = _distances(model, crops)
@@ -46,10 +47,6 @@ def same_pose_views(yaws: Floats, starts: NDArray[np.intp], yaw: float) -> NDArr
     """Section III-C.3: (N,), each person's view whose yaw is nearest."""
     people = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(yaws)))
     return np.lexsort((np.abs(yaws - yaw), people))[starts]
-
-
-def rows_of(crops: Evidence, rows: slice | NDArray[Any]) -> Evidence:
-    return Evidence._make(column[rows] for column in crops)
 
 
 def _distances(model: Model, crops: Evidence) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
@@ -78,6 +75,6 @@ def _histogram_scale(model: Model, reference: Evidence) -> NDArray[np.float64]:
     The paper gives none, and with raw counts every similarity would be zero.
     """
     rows = np.linspace(0, len(reference.owners) - 1, settings.SCALING_VIEWS).astype(int)
-    distances, starts = _distances(model, rows_of(reference, rows))
+    distances, starts = _distances(model, crops_where(reference, rows))
     usual = np.median(np.minimum.reduceat(distances, starts, axis=1))
     return np.array(settings.DEGREES_OF_FREEDOM / (usual or 1.0))

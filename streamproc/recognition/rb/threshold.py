@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from streamproc.recognition.evidence import Evidence, unit
 from streamproc.recognition.rb import whitening
 from streamproc.recognition.rb.equations import second_level_similarity
-from streamproc.recognition.rb.first_level import rows_of
 from streamproc.recognition.recogniser import Model
+from streamproc.recognition.subsets import crops_where
 from streamproc.settings import rb as settings
 from streamproc.vision.face import Floats
 
@@ -52,7 +52,7 @@ def _held_out_scores(described: Evidence, whiten: bool) -> Iterator[tuple[Floats
     for fold in range(settings.FOLDS):
         reduced = described._replace(descriptors=unit(described.descriptors[:, folds != fold]))
         is_held = folds[described.owners] == fold
-        held, rest = rows_of(reduced, is_held), rows_of(reduced, ~is_held)
+        held, rest = crops_where(reduced, is_held), crops_where(reduced, ~is_held)
         descriptors = whitening.apply(whitening.fit(rest) if whiten else {}, held.descriptors)
         scores = second_level_similarity(descriptors, descriptors)
         same = held.owners[:, None] == held.owners

@@ -7,6 +7,7 @@ from streamproc.errors import TooLittleDataError
 from streamproc.recognition.evidence import Evidence, unit
 from streamproc.recognition.rb import first_level, threshold, whitening
 from streamproc.recognition.recogniser import Model
+from streamproc.recognition.subsets import crops_where
 from streamproc.settings import rb as settings
 
 
@@ -39,7 +40,7 @@ def _spread_over_yaw(reference: Evidence, count: int) -> Evidence:
     """Up to `count` views of each person, evenly from their leftmost to their rightmost."""
     people = np.split(np.lexsort((reference.yaws, reference.owners)), reference.group_starts[1:])
     rows = np.concatenate([own[np.unique(np.linspace(0, len(own) - 1, count).astype(int))] for own in people])
-    return first_level.rows_of(reference, rows)
+    return crops_where(reference, rows)
 
 
 def _as_outsiders(model: Model, views: Evidence) -> Evidence:

@@ -9,8 +9,8 @@ from streamproc.browsing_types import Bar, Overview, View
 from streamproc.library.database import Database
 from streamproc.library.selection import Selection
 from streamproc.periods import period
-from streamproc.settings import VIEW_DEGREES
 from streamproc.settings import web as settings
+from streamproc.views import VIEWS, view_of
 
 
 def overview(db: Database, person: int | None, group: int | None) -> Overview:
@@ -46,5 +46,5 @@ def _views(db: Database, person: int | None, tracks: Sequence[int]) -> list[View
         OR track_id IN (SELECT value FROM json_each(?)) ORDER BY enrolled, quality""",
         [person, json.dumps(tracks)],
     )
-    best = {round(yaw / VIEW_DEGREES) * VIEW_DEGREES: (crop, bool(enrolled)) for crop, yaw, enrolled in rows}
-    return [View(yaw, *best.get(yaw, (None, False))) for yaw in range(-90, 91, VIEW_DEGREES)]
+    best = {view_of(yaw): (crop, bool(enrolled)) for crop, yaw, enrolled in rows}
+    return [View(yaw, *best.get(yaw, (None, False))) for yaw in VIEWS]

@@ -9,6 +9,7 @@ from streamproc import settings
 from streamproc.geometry import Box
 from streamproc.media.frame import Frame, Image
 from streamproc.media.jpeg import from_jpeg, to_jpeg
+from streamproc.views import view_of
 from streamproc.vision.face import Face, Floats
 from streamproc.vision.pose import yaw
 from streamproc.vision.quality import quality
@@ -37,7 +38,7 @@ class Crop:
     @property
     def view(self) -> int:
         """The centre of the view that it falls in, in degrees of yaw."""
-        return round(self.yaw / settings.VIEW_DEGREES) * settings.VIEW_DEGREES
+        return view_of(self.yaw)
 
     def picture(self) -> tuple[Image, Face]:
         """The pixels, and the face in their coordinates."""

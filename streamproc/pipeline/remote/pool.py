@@ -7,6 +7,7 @@ So when a worker dies or Redis restarts, the key is gone, and the job is sent ag
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
@@ -21,6 +22,7 @@ from streamproc.errors import StreamprocError, unreadable
 from streamproc.media.identity import fingerprint
 from streamproc.media.stretches import Stretch
 from streamproc.notices import Trouble
+from streamproc.pipeline import jobs
 from streamproc.pipeline.remote import protocol
 from streamproc.pipeline.remote.link import Link, RedisUnusableError
 from streamproc.pipeline.remote.wire import MalformedError, unpack
@@ -46,6 +48,8 @@ class RedisPool:
         self._workers = 1
         self._checked, self._stalled_since, self._patience = float("-inf"), float("inf"), live.NO_WORKER_S
         self._trouble = Trouble("The workers are there.")
+        # A file's stretches are submitted together, and a long one has hundreds.
+        self._fingerprint = lru_cache(1)(fingerprint)
 
     def __enter__(self) -> Self:
         with self._link.using():
@@ -62,11 +66,17 @@ class RedisPool:
         on_result: Callable[[Result], None],
         on_failure: Callable[[str], None],
     ) -> None:
-        """`job` is `jobs.scan` if there is a stretch among the arguments, else `jobs.survey`."""
-        path, stretch, *_ = *arguments, None
-        assert isinstance(path, Path) and isinstance(stretch, Stretch | None)
+        """Workers run only `jobs.survey` and `jobs.scan`."""
+        stretch: Stretch | None = None
+        match arguments:
+            case (Path() as path,) if job is jobs.survey:
+                self._fingerprint.cache_clear()
+            case (Path() as path, Stretch() as stretch) if job is jobs.scan:
+                pass
+            case _:
+                raise TypeError(f"A worker cannot run {job.__name__} on these arguments.")
         try:
-            content = fingerprint(path)
+            content = self._fingerprint(path)
         except OSError as error:
             on_failure(unreadable(error))
             return

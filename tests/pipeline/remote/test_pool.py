@@ -8,7 +8,10 @@ import pytest
 from redis import Redis
 
 from streamproc import Library, StreamprocError
-from streamproc.pipeline.remote import protocol
+from streamproc.addresses import Address
+from streamproc.media.stretches import Stretch
+from streamproc.pipeline import jobs
+from streamproc.pipeline.remote import pool, protocol
 from streamproc.settings import live
 from tests.cameras import Camera, scene
 from tests.programs import free_port
@@ -77,6 +80,19 @@ def test_a_scan_holds_up_no_camera(knows_grace, long_video, redis, rtsp, tmp_pat
         assert not indexing.done()
         child.resume()
         assert indexing.result(300).indexed == 1
+
+
+def test_a_file_is_fingerprinted_once_for_all_its_stretches_and_other_jobs_are_refused(tmp_path, monkeypatch):
+    read, path = [], tmp_path / "long.mp4"
+    monkeypatch.setattr(pool, "fingerprint", read.append)
+    workers = pool.RedisPool(Address("redis", "127.0.0.1"), "yunet")
+    for start in range(5):
+        workers.submit(jobs.scan, (path, Stretch(start, start + 1)), 1, print, print)
+    assert read == [path]
+    workers.submit(jobs.survey, (path,), 1, print, print)
+    assert read == [path, path]
+    with pytest.raises(TypeError, match="cannot run"):
+        workers.submit(jobs.recognise, (path,), 1, print, print)
 
 
 def test_a_worker_reads_only_under_its_folders(library, home, picnic, redis, tmp_path):

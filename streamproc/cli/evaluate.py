@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from streamproc.api.evaluation import Evaluation
 from streamproc.api.library import Library
 from streamproc.choice import Features, Method
-from streamproc.cli.evaluation_output import print_json, print_tables
 from streamproc.cli.options import (
     Data,
     DetectorOption,
@@ -26,7 +24,10 @@ from streamproc.cli.options import (
 from streamproc.cli.progress import progress_display
 from streamproc.cli.terminal import say, say_problems, short_path
 from streamproc.errors import UsageError
-from streamproc.evaluation.reports import AnyReport
+
+if TYPE_CHECKING:
+    from streamproc.api.evaluation import Evaluation
+    from streamproc.evaluation.reports import AnyReport
 
 app = typer.Typer(no_args_is_help=True, help="Measure and compare recognisers. The library is never changed.")
 
@@ -140,14 +141,21 @@ def compare(
 
 
 @contextmanager
-def _evaluation(library: Library, reference: Path | None, jobs: int | None, plots: Path | None) -> Iterator[Evaluation]:
+def _evaluation(
+    library: Library, reference: Path | None, jobs: int | None, plots: Path | None
+) -> Iterator["Evaluation"]:
+    from streamproc.api.evaluation import Evaluation
+
     if plots and plots.is_file():
         raise UsageError(f"{plots} is a file. Name a folder for --plots.")
     with progress_display() as show:
         yield Evaluation(library, reference=reference, jobs=jobs, on_progress=show)
 
 
-def _present(report: AnyReport, json: bool, plots: Path | None) -> None:
+def _present(report: "AnyReport", json: bool, plots: Path | None) -> None:
+    from streamproc.api.evaluation import Evaluation
+    from streamproc.cli.evaluation_output import print_json, print_tables
+
     say_problems("Problem with", report.problems)
     say(*report.notes)
     (print_json if json else print_tables)(report)

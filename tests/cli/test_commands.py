@@ -111,7 +111,12 @@ def test_quick_commands_load_no_heavy_library(indexed, command):
     )
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"numpy", "av", "cv2", "openvino", "PIL"}
+    assert not loaded & {"numpy", "av", "cv2", "openvino", "PIL", "streamproc.evaluation"}
+
+
+def test_a_child_process_loads_neither_the_api_nor_the_library():
+    code = "import sys, streamproc.pipeline.jobs; print({'streamproc.api', 'streamproc.library'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
 def test_progress_gives_a_rate_and_the_time_left():

@@ -1,10 +1,16 @@
 """Errors that a user can act on. Each message names the cause and the remedy."""
 
 from collections.abc import Mapping, Sequence
+from typing import Self
 
 
 class StreamprocError(Exception):
     """The base of every error that streamproc raises on purpose."""
+
+    def advising(self, command_line: str) -> Self:
+        """Adds a note that the commands print after the message, and that the web page leaves out."""
+        self.add_note(command_line)
+        return self
 
 
 class UsageError(StreamprocError):

@@ -23,7 +23,7 @@ def run_program(program: Callable[[], object]) -> None:
         finally:
             sys.stdout.flush()
     except StreamprocError as error:
-        say(*str(error).split("\n"))
+        say(*" ".join([str(error), *getattr(error, "__notes__", ())]).split("\n"))
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except OSError as error:
         if not isinstance(error, BrokenPipeError):

@@ -74,7 +74,7 @@ def get(db: Database, track: int) -> Appearance:
     """The appearance with this id, or the one that this track has since become a part of."""
     if found := by_ids(db, list(containing(db, [track]).values())):
         return found[0]
-    raise NotFoundError(f"There is no appearance {track}. `streamproc find --json` lists their ids.")
+    raise NotFoundError(f"There is no appearance {track}.").advising("`streamproc find --json` lists their ids.")
 
 
 def containing(db: Database, tracks: Iterable[int]) -> dict[int, int]:

@@ -20,7 +20,7 @@ def name_group(db: Database, group: int, name: str) -> Change:
     (person, notes), members = _find_or_add(db, name), groups.members(db, group)
     if early := corrections.before_birth(db, person, members):
         too_early = f"recorded before {people.name_of(db, person)!r} was born"
-        remedy = "If the camera's clock was wrong, use `streamproc people confirm`."
+        remedy = "If the camera's clock was wrong, confirm each appearance."
         if len(early) == len(members):
             raise UsageError(f"All of group {group} was {too_early}. {remedy}")
         notes.append(f"Left out {counted(len(early), 'appearance')} {too_early}. {remedy}")
@@ -61,7 +61,7 @@ def split(db: Database, appearance_ids: Sequence[int]) -> None:
     """They leave their groups, or lose their names, and become a new group."""
     track_ids = sorted({track for appearance in appearance_ids for track in _tracks_of(db, appearance)})
     if not track_ids:
-        raise UsageError("Name the appearances to split off. `streamproc people show` lists their ids.")
+        raise UsageError("Name the appearances to split off.").advising("`streamproc people show` lists their ids.")
     change = history.begin(db, "split", group=(new := db.insert("groups", id=None)))
     owners = db.execute(
         f"""SELECT group_id, iif(status = 'named', person_id, NULL) AS person, json_group_array(id) FROM tracks
@@ -92,7 +92,7 @@ def dismiss(db: Database, group: int, other: int | str) -> None:
         rename_tracks(db, track_ids)
         return
     if (other := groups.resolve(db, other)) == group:
-        raise UsageError(f"Those are one group: group {group}. `streamproc people split` takes appearances out of it.")
+        raise UsageError(f"Those are one group: group {group}. Split off any appearance that does not belong.")
     change = history.begin(db, "apart", group=group, other_group=other)
     db.insert("groups_apart", group_id=group, other_id=other, change_id=change)
     for one in (group, other):
@@ -136,14 +136,14 @@ def withdraw_before_birth(db: Database, change: int, person: int) -> None:
     except UsageError:
         raise UsageError(
             f"Every face by which {people.name_of(db, person)!r} is known was recorded before that birth date. "
-            "First enrol a photo of them, or use `streamproc people confirm` if the camera's clock was wrong."
+            "First enrol a photo of them, or confirm an appearance if the camera's clock was wrong."
         ) from None
 
 
 def _find_or_add(db: Database, name: str) -> tuple[int, list[str]]:
     """With a note if the name is new, since it may be a typing error."""
     name = clean_name(name)
-    new = f"{name!r} is a new name; `streamproc people undo` takes it back. {people.did_you_mean(db, name)}"
+    new = f"{name!r} is a new name; undo takes it back. {people.did_you_mean(db, name)}"
     notes = [] if people.is_enrolled(db, name) else [new.strip()]
     return people.find_or_add(db, name), notes
 
@@ -186,7 +186,7 @@ def _replace_last_sample(db: Database, person: int) -> None:
             return teaching.copy(db, change, person, track)
     raise UsageError(
         f"That is the only face by which {people.name_of(db, person)!r} is known. "
-        "Use `streamproc people rename`, `merge` or `undo`, or first enrol a photo of them."
+        "Rename them, merge them or undo their naming, or first enrol a photo of them."
     )
 
 

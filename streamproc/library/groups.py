@@ -37,8 +37,8 @@ def resolve(db: Database, group: int) -> int:
     """As `heir`, but it has tracks. Raises `UnknownPersonError`."""
     found = heir(db, group)
     if found is None or not db.value("SELECT size FROM groups WHERE id = ?", [found]):
-        raise UnknownPersonError(
-            f"There is no group {group}: it may have been named or erased. `streamproc people groups` lists them."
+        raise UnknownPersonError(f"There is no group {group}: it may have been named or erased.").advising(
+            "`streamproc people groups` lists them."
         )
     return found
 

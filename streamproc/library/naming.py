@@ -108,7 +108,7 @@ def look_alike_notes(db: Database, names: Iterable[str]) -> list[str]:
         return []
     pairs = ((people.name_of(db, a), people.name_of(db, b)) for a, b in indistinct_pairs(samples))
     return [
-        f"{a!r} and {b!r} look like one person, so neither may be named. If so, use `streamproc people merge`."
+        f"{a!r} and {b!r} look like one person, so neither may be named. If so, merge them."
         for a, b in pairs
         if keys & {name_key(a), name_key(b)}
     ]

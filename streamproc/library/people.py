@@ -25,10 +25,12 @@ def person_id(db: Database, name: str) -> int:
     found: int | None = db.value("SELECT id FROM people WHERE key = ?", [key])
     if found is not None:
         return found
-    if not (hint := did_you_mean(db, name)):
-        anyone = db.value("SELECT 1 FROM people")
-        hint = "`streamproc people` lists those who are." if anyone else "Add people with `streamproc enroll`."
-    raise UnknownPersonError(f"Nobody named {name!r} is enrolled. {hint}")
+    unknown = f"Nobody named {name!r} is enrolled."
+    if hint := did_you_mean(db, name):
+        raise UnknownPersonError(f"{unknown} {hint}")
+    anyone = db.value("SELECT 1 FROM people")
+    advice = "`streamproc people` lists those who are." if anyone else "Add people with `streamproc enroll`."
+    raise UnknownPersonError(unknown).advising(advice)
 
 
 def did_you_mean(db: Database, name: str) -> str:
@@ -63,7 +65,7 @@ def sample_counts(db: Database) -> dict[str, int]:
 def rename(db: Database, old: str, new: str) -> None:
     person, new = person_id(db, old), clean_name(new)
     if db.value("SELECT 1 FROM people WHERE key = ? AND id != ?", [name_key(new), person]):
-        raise UsageError(f"Someone named {new!r} is enrolled already. Choose another name, or use `people merge`.")
+        raise UsageError(f"Someone named {new!r} is enrolled already. Choose another name, or merge the two.")
     db.execute("UPDATE people SET name = ?, key = ? WHERE id = ?", [new, name_key(new), person])
 
 

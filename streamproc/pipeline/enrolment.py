@@ -158,5 +158,5 @@ def _take_effect(db: Database, new: set[str], moved: Iterable[str] = ()) -> list
 
 
 def _taken(earlier: people.Enrolment) -> str:
-    remedy = "use another photo, or correct the name with `streamproc people rename`"
+    remedy = "use another photo, or rename that person"
     return f"it is enrolled already, as {earlier.name!r}; {remedy}"

@@ -9,7 +9,7 @@ from streamproc.library import cameras
 from streamproc.library.database import open_library
 from streamproc.receipt import ForgetReport
 from streamproc.web.receipts import receipt
-from tests.support import both, save_photo
+from tests.support import both, run, save_photo
 from tests.web.serving import ODD_NAME
 
 PAGES = "/ /?everything=1 /suggestions /sources /search /search/photo /enroll /review /live /history /docs".split()
@@ -42,6 +42,15 @@ def test_odd_names_stay_text_on_every_page(indexed, client, picnic, tmp_path):
         assert (answer.status_code, "<b>" in answer.text) == (200, False), page
     assert "&lt;b&gt;=1+1 &#34;Zoë&#34;/.." in answer.text
     assert got(client, "appearances", person=ODD_NAME, source="<B>")["total"] == 2
+
+
+def test_only_the_commands_advise_commands(indexed, client):
+    answers = [client.get(f"/api/{path}") for path in ("groups/999", "appearances/999", "people/overview?name=Xu")]
+    assert [answer.status_code for answer in answers] == [404] * 3
+    named = posted(client, f"groups/{indexed.groups()[0].id}/name", name="Zed")
+    assert "new name" in named["notes"][0]
+    assert not [text for text in (*(answer.text for answer in answers), *named["notes"]) if "`" in text]
+    assert "erased. `streamproc people groups` lists" in run("people", "show", "999", status=1).stderr
 
 
 def test_lists_are_paged(indexed, client):

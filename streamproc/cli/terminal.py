@@ -24,14 +24,14 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], right: 
     """Aligned columns. Rich's tables take a millisecond a row, and fold long paths."""
     from rich.cells import cell_len
 
-    cells = [[_printable(str(cell)) for cell in row] for row in (header, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        padded = (
-            gap + cell if name in right else cell + gap for name, cell, gap in zip(header, row, gaps, strict=True)
-        )
-        print("  ".join(padded).rstrip())
+    def padded(name: str, column: Sequence[object]) -> list[str]:
+        cells = [_printable(str(cell)) for cell in column]
+        lengths = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
+        width, justify = max(lengths), str.rjust if name in right else str.ljust
+        return [justify(cell, len(cell) + width - length) for cell, length in zip(cells, lengths, strict=True)]
+
+    columns = map(padded, header, zip(header, *rows, strict=True))
+    sys.stdout.writelines(f"{'  '.join(row).rstrip()}\n" for row in zip(*columns, strict=True))
 
 
 def short_path(path: Path) -> str:
@@ -41,4 +41,4 @@ def short_path(path: Path) -> str:
 
 def _printable(text: str) -> str:
     """A file's name must not drive the terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -1,10 +1,12 @@
 """Reading appearances. `merging` says how tracks become them."""
 
+import gc
 import json
 import math
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -49,10 +51,12 @@ def find(
         conditions.append("a.source_id IN (SELECT value FROM json_each(:sources))")
     sources, paths = [place.source for place in places or ()], {place.path for place in places or ()}
     found = _read(db, " AND ".join(conditions), person=person, first=first, last=last, sources=json.dumps(sources))
-    return sorted(
-        (appearance for appearance in found if places is None or appearance.source in paths),
-        key=lambda appearance: (appearance.recorded, appearance.source, appearance.key_frame.box),
-    )
+    with _collector_paused():
+        return sorted(
+            (appearance for appearance in found if places is None or appearance.source in paths),
+            # Comparing two dates asks each for its zone.
+            key=lambda appearance: (appearance.recorded.timestamp(), appearance.source, appearance.key_frame.box),
+        )
 
 
 def by_ids(db: Database, ids: Sequence[int]) -> list[Appearance]:
@@ -143,6 +147,18 @@ def track_ids_of(db: Database, appearance: Appearance) -> list[int]:
 def catch_up(db: Database) -> None:
     """For a reader within a write transaction, whose changes would otherwise be merged only as it ends."""
     merging.catch_up(db._connection)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """While a long list grows, Python searches it for cycles again and again, which nearly doubles the time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 def _copies(db: Database, within: Iterable[int] | None) -> Counter[int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, fields
 from datetime import date, datetime
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from streamproc.events import Event
 from streamproc.grouping_types import Change, Group, Match, Suggestion
@@ -19,18 +19,20 @@ _CSV_COLUMNS = "id person source start end score status candidate recorded key_t
 def write_json(items: Iterable[Listed], out: TextIO) -> None:
     """A list, with one item to a line."""
     records = (_record(item) if isinstance(item, Appearance) else asdict(item) for item in items)
-    out.write("[" + ",\n ".join(json.dumps(record, ensure_ascii=False, default=_plain) for record in records) + "]\n")
+    encoder = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=_plain)
+    out.write("[" + ",\n ".join(map(encoder.encode, records)) + "]\n")
 
 
 def write_csv(appearances: Iterable[Appearance], out: TextIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(_CSV_COLUMNS)
     for appearance in appearances:
-        record = _record(appearance) | {f"key_{name}": value for name, value in _key_frame(appearance).items()}
-        writer.writerow(_as_text(record[column]) for column in _CSV_COLUMNS)
+        record = _record(appearance)
+        record |= {f"key_{name}": record["key_frame"][name] for name in ("time", "yaw", "path")}
+        writer.writerow([_as_text(record[column]) for column in _CSV_COLUMNS])
 
 
-def _record(appearance: Appearance) -> dict[str, object]:
+def _record(appearance: Appearance) -> dict[str, Any]:
     return {
         "id": appearance.id,
         "person": appearance.person,

@@ -23,9 +23,10 @@ class People(Base):
 
     def person(self, name: str) -> Person:
         """Raises `UnknownPersonError`."""
-        with open_library(self.folder) as db:
+        self._switch_if_asked()
+        with open_library(self.folder) as db, db.reading():
             stored = stored_people.name_of(db, stored_people.person_id(db, name))
-        return next(person for person in self.people() if person.name == stored)
+            return appearances.summary(db, {stored: stored_people.sample_counts(db)[stored]})[0]
 
     def groups(
         self, *, hidden: bool = False, unclear: bool = False, limit: int | None = None, offset: int = 0

@@ -118,7 +118,7 @@ def _say_named(library: Library, change: Change) -> None:
 def person_or_group(library: Library, who: str) -> str | int:
     """A number is a group, unless someone has it as their name: `group:7` always is."""
     number = re.fullmatch(r"(group:)?(\d{1,18})", who)
-    if number and (number[1] or not any(name_key(person.name) == name_key(who) for person in library.people())):
+    if number and (number[1] or name_key(who) not in map(name_key, library.names())):
         return int(number[2])
     return who
 

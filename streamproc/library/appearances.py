@@ -102,9 +102,13 @@ def summary(db: Database, samples: dict[str, int], within: Iterable[int] | None 
     names = {person: name for person, name, *_ in people}
     details = {name: (born and date.fromisoformat(born), bool(hidden)) for _, name, born, hidden in people}
     totals: dict[str, tuple[int, int, float]] = defaultdict(lambda: (0, 0, 0.0))
+    theirs = "INDEXED BY appearances_by_source WHERE person_id IS NOT NULL"
+    if len(samples) == 1:
+        theirs = "WHERE person_id = (SELECT id FROM people WHERE name = :name)"
     for source, person, count, seconds in db.execute(
-        """SELECT source_id, person_id, count(*), sum(end - start) FROM appearances INDEXED BY appearances_by_source
-        WHERE person_id IS NOT NULL GROUP BY source_id, person_id"""
+        f"""SELECT source_id, person_id, count(*), sum(end - start) FROM appearances {theirs}
+        GROUP BY source_id, person_id""",
+        {"name": next(iter(samples), None)},
     ):
         if (times := copies[source]) and (name := names.get(person)):
             so_far = totals[name]

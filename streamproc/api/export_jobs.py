@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar
 
-from streamproc import settings
 from streamproc.api.base import checked_jobs
 from streamproc.errors import MediaError, StreamprocError
 from streamproc.pipeline.pool import Pool
+from streamproc.pipeline.time_limit import time_limit
 
 Result = TypeVar("Result")
 
@@ -18,11 +18,6 @@ class Job(NamedTuple):
     arguments: tuple[object, ...]
     seconds: float = 0.0
     size: int = 0
-
-    @property
-    def timeout(self) -> float:
-        reading = self.size / settings.JOB_TIMEOUT_BYTES_PER_S
-        return settings.JOB_TIMEOUT_S + self.seconds * settings.JOB_TIMEOUT_PER_VIDEO_S + reading
 
 
 class Children:
@@ -61,8 +56,8 @@ class Children:
 
         for number, job in enumerate(jobs):
             self._pool.wait_for_room()
-            call = function, *job.arguments
-            self._pool.submit(_call, call, job.timeout, partial(keep, number), partial(fail, number))
+            call, limit = (function, *job.arguments), time_limit(seconds=job.seconds, size=job.size)
+            self._pool.submit(_call, call, limit, partial(keep, number), partial(fail, number))
         self._pool.wait_for_all()
         return [result for _, result in sorted(results.items(), key=lambda item: item[0])]
 

@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from streamproc import settings
 from streamproc.choice import Features
 from streamproc.media import heartbeat
 from streamproc.media.discovery import is_photo
@@ -94,15 +93,6 @@ def recognise(judge: Judge, crops: Sequence[Crop]) -> Decision:
     if recogniser is None:
         return decide_without_people(evidence("sface", ((0, crop) for crop in crops)))[0]
     return recogniser.decide(evidence(features, ((0, crop) for crop in crops)))[0]
-
-
-def survey_timeout(size: int) -> float:
-    return settings.JOB_TIMEOUT_S + size / settings.JOB_TIMEOUT_BYTES_PER_S
-
-
-def scan_timeout(layout: Layout, stretch: Stretch) -> float:
-    seconds = min(layout.length_of(stretch), settings.MAX_SEEKABLE_S)
-    return settings.JOB_TIMEOUT_S + seconds * settings.JOB_TIMEOUT_PER_VIDEO_S
 
 
 @cache

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Protocol, TypeVar
 
+from streamproc import settings
 from streamproc.media.discovery import MediaFile
 from streamproc.pipeline import jobs
+from streamproc.pipeline.time_limit import time_limit
 
 Result = TypeVar("Result")
 
@@ -40,7 +42,8 @@ def scan_file(
     def surveyed(survey: jobs.Survey) -> None:
         for number in choose(survey):
             stretch, on_end = survey.layout.stretches[number], partial(on_scan, number)
-            runner.submit(jobs.scan, (file.path, stretch), jobs.scan_timeout(survey.layout, stretch), on_end, on_end)
+            limit = time_limit(seconds=min(survey.layout.length_of(stretch), settings.MAX_SEEKABLE_S))
+            runner.submit(jobs.scan, (file.path, stretch), limit, on_end, on_end)
 
     runner.wait_for_room()
-    runner.submit(jobs.survey, (file.path,), jobs.survey_timeout(file.size), surveyed, on_unreadable)
+    runner.submit(jobs.survey, (file.path,), time_limit(size=file.size), surveyed, on_unreadable)

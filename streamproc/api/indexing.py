@@ -11,7 +11,7 @@ from streamproc.errors import TooLittleDataError, UsageError
 from streamproc.library import appearances, sources
 from streamproc.library import people as stored_people
 from streamproc.library.database import open_library
-from streamproc.media.discovery import absolute, discover
+from streamproc.media.discovery import absolute, discover, is_photo
 from streamproc.names import clean_name
 from streamproc.types import (
     EnrollReport,
@@ -22,6 +22,8 @@ from streamproc.types import (
 if TYPE_CHECKING:
     from streamproc.pipeline.remote.pool import RedisPool
 
+_SCANNING = "streamproc.pipeline.jobs", "streamproc.recognition.features.sface"
+
 
 class Indexing(Base):
     def enroll(self, name: str, *paths: StrPath, jobs: int | None = None) -> EnrollReport:
@@ -29,13 +31,15 @@ class Indexing(Base):
 
         A file without one clear subject is listed in `refused`; the others are still enrolled.
         """
-        from streamproc.pipeline.enrolment import Enroller
-        from streamproc.pipeline.people_folder import files_of
-
-        files = files_of(clean_name(name), _some(paths))
+        name, roots = clean_name(name), _some(paths)
         with self._pool(jobs) as pool, open_library(self.folder, create=True) as db:
             self.choice()  # A wrong one is refused before any work.
-            report = Enroller(db, pool).run(files)
+            # A photo keeps no more than one process busy.
+            pool.start_early(_SCANNING, len(roots) if all(is_photo(p) and p.is_file() for p in roots) else None)
+            from streamproc.pipeline.enrolment import Enroller
+            from streamproc.pipeline.people_folder import files_of
+
+            report = Enroller(db, pool).run(files_of(name, roots))
             with _keeping(report):
                 self._switch_if_asked()
             return report

@@ -4,9 +4,11 @@ import os
 import signal
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import cached_property
+from importlib import import_module
 from queue import SimpleQueue
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -29,11 +31,10 @@ class _Handlers(NamedTuple):
 class Pool:
     """A `Runner` with one process to a core, started by the first job."""
 
-    def __init__(self, processes: int | None, before_start: Callable[[], object]) -> None:
-        """`before_start` may raise, and gives what every job gets as its first argument."""
-        self._processes, self._before_start = processes, before_start
+    def __init__(self, processes: int | None, make_context: Callable[[], object]) -> None:
+        """`make_context` is called for the first job, may raise, and gives every job its first argument."""
+        self._processes, self._make_context = processes, make_context
         self._pool: Any = None
-        self._context: object = None
         self._pending: dict[Future[Any], _Handlers] = {}
         self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
         self._stalls: Counter[object] = Counter()
@@ -46,6 +47,12 @@ class Pool:
             self._pool.stop()
             self._pool.join()
 
+    def start_early(self, modules: Iterable[str], most: int | None = None) -> None:
+        """Let up to `most` processes import what the jobs will need, while this one imports what it needs."""
+        self._start(most)
+        for module in modules:
+            self._pool.schedule(_import, (module,))
+
     def submit(
         self,
         job: Callable[..., Result],
@@ -54,9 +61,10 @@ class Pool:
         on_result: Callable[[Result], None],
         on_failure: Callable[[str], None],
     ) -> None:
+        context = self._context
         if not self._pool:
             self._start()
-        future = self._pool.schedule(job, (self._context, *arguments), timeout=timeout)
+        future = self._pool.schedule(job, (context, *arguments), timeout=timeout)
         self._pending[future] = _Handlers(on_result, on_failure, arguments[:1])
         future.add_done_callback(self._finished.put)
 
@@ -68,12 +76,16 @@ class Pool:
         while self._pending:
             self._handle_next()
 
-    def _start(self) -> None:
+    @cached_property
+    def _context(self) -> object:
+        return self._make_context()
+
+    def _start(self, most: int | None = None) -> None:
         import loky.backend
         import pebble
 
-        self._context = self._before_start()
-        self._processes = self._processes or loky.cpu_count()
+        allowed = self._processes or loky.cpu_count()
+        self._processes = min(allowed, most or allowed)
         # Unlike "spawn", loky does not run the user's script again in each child.
         context = loky.backend.get_context("loky")
         self._pool = pebble.ProcessPool(self._processes, initializer=_use_one_thread, context=context)
@@ -130,6 +142,10 @@ def _interrupts_ignored() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
+
+
+def _import(module: str) -> None:
+    import_module(module)
 
 
 def _use_one_thread() -> None:

@@ -1,5 +1,6 @@
 """The `streamproc` program and its commands."""
 
+import os
 from collections.abc import Callable
 from typing import Annotated, cast
 
@@ -67,6 +68,8 @@ def _start(
 
 
 def main() -> None:
+    # After each product, OpenBLAS's threads spin for 2 to this power cycles. The default can double our CPU time.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     add_config_option(program := cast(TyperGroup, typer.main.get_command(app)))
     show_notices()
     run_program(lambda: program(prog_name="streamproc"))

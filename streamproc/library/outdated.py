@@ -16,6 +16,8 @@ def take(db: Database, gallery: Gallery) -> list[int]:
     changed = [person for (person,) in db.execute("SELECT id FROM people WHERE changed")]
     drift = db.value("SELECT drift + 1.0 * ? / max(1, (SELECT count(*) FROM people)) FROM state", [len(changed)])
     large = db.value("SELECT 1 FROM track_faces LIMIT 1 OFFSET ?", [grouping.EXACT_UP_TO_TRACKS])
+    if large:
+        db.execute(f"PRAGMA cache_size = -{grouping.RENAMING_CACHE_KB}")
     # The other recognisers have no score that is cheap to take for one person alone.
     partly = large and drift <= grouping.MOST_DRIFT and gallery.choice == Choice() and state.has_named_with_choice(db)
     found = _affected(db, gallery, changed, drift) if partly and gallery.samples else None

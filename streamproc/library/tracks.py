@@ -84,9 +84,12 @@ def remove(db: Database, track_ids: Iterable[int]) -> None:
 
 
 def during(db: Database, source: int, start: float, end: float) -> list[int]:
+    # The longest track, and a second for rounding, bounds the search among a camera's years of them.
     rows = db.execute(
-        "SELECT id FROM tracks WHERE source_id = ? AND start <= ? AND end >= ? ORDER BY start, key_x",
-        [source, end, start],
+        """SELECT id FROM tracks WHERE source_id = ?1 AND end >= ?2
+        AND start BETWEEN ?2 - 1 - (SELECT max(end - start) FROM tracks WHERE source_id = ?1) AND ?3
+        ORDER BY start, key_x""",
+        [source, start, end],
     )
     return [track for (track,) in rows]
 

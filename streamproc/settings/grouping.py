@@ -70,6 +70,8 @@ MOST_DRIFT = 0.1
 """And so does a change after which this share of the people has changed."""
 THRESHOLD_PER_DRIFT = 0.15
 """How far a threshold can move with that share: it depends on the number of people, and on the mean of the scores."""
+RENAMING_CACHE_KB = 32_000
+"""SQLite's, while a large library is renamed. Its own 2 MB would write and read the indexes' pages many times over."""
 SAME_SCORE, SAME_THRESHOLD = 1e-6, 2e-4
 """A decision that differs by less is not stored again: one more person moves every threshold by a trifle."""
 

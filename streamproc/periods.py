@@ -1,8 +1,8 @@
-"""The dates and times that limit a search."""
+"""Dates and times: those that limit a search, and local ones."""
 
 import math
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 from streamproc.errors import UsageError
 
@@ -17,6 +17,10 @@ def period(since: When | None, until: When | None) -> tuple[float, float]:
     if first > last:
         raise UsageError(f"The period begins ({since}) after it ends ({until}). Swap the two.")
     return first, last
+
+
+def local(unix_time: float) -> datetime:
+    return datetime.fromtimestamp(unix_time, UTC).astimezone()
 
 
 def _span(when: When) -> tuple[float, float]:

@@ -16,8 +16,8 @@ from streamproc.browsing_types import NotFoundError
 from streamproc.geometry import Box
 from streamproc.library import merging
 from streamproc.library.database import Database
-from streamproc.library.groups import local
 from streamproc.links import link_to
+from streamproc.periods import local
 from streamproc.types import Appearance, KeyFrame, Person
 
 PLACES = "SELECT source_id, path FROM files UNION ALL SELECT source_id, name FROM cameras"

@@ -12,8 +12,7 @@ from streamproc import settings
 from streamproc.geometry import Box
 from streamproc.library import crops, tracks
 from streamproc.library.appearances import source_of
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED
+from streamproc.library.database import LISTED, Database
 from streamproc.vision.redaction import Erasure, redacted, redacted_crop, redacted_frame
 from streamproc.vision.track import Track, box_at
 

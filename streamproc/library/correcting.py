@@ -7,8 +7,7 @@ from dataclasses import replace
 from streamproc.errors import UsageError
 from streamproc.grouping_types import Change
 from streamproc.library import appearances, corrections, groups, history, people, reference, teaching
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED
+from streamproc.library.database import LISTED, Database
 from streamproc.library.naming import Namer, look_alike_notes
 from streamproc.names import clean_name
 from streamproc.settings import grouping as settings

@@ -9,8 +9,7 @@ from datetime import datetime
 from typing import Literal
 
 from streamproc.library import groups, people
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED
+from streamproc.library.database import LISTED, Database
 from streamproc.recognition.decision import Decision
 from streamproc.settings import grouping as settings
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from streamproc.choice import Features
 from streamproc.geometry import Box
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED
+from streamproc.library.database import LISTED, Database
 from streamproc.recognition.evidence import SFACE_MAKER, Evidence
 from streamproc.recognition.features import evidence
 from streamproc.recognition.periods import Origin

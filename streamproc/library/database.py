@@ -13,6 +13,8 @@ from streamproc.library import formats, merging
 
 DATABASE_NAME = "library.db"
 FRAMES_NAME = "frames"
+LISTED = "(SELECT value FROM json_each(?))"
+"""For `id IN {LISTED}`, with `json.dumps(ids)`: SQLite limits the number of parameters."""
 
 
 class Database:

@@ -6,8 +6,7 @@ from datetime import date
 from streamproc.errors import UsageError
 from streamproc.library import corrections, history, people
 from streamproc.library.correcting import withdraw_before_birth
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED
+from streamproc.library.database import LISTED, Database
 from streamproc.library.naming import Namer
 from streamproc.settings import grouping as settings
 

@@ -11,8 +11,7 @@ from typing import Any
 from streamproc.errors import LibraryError
 from streamproc.library import backups, company, corrections, erasures, outbox, people, reference, track_faces, tracks
 from streamproc.library.company import Place
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED
+from streamproc.library.database import LISTED, Database
 from streamproc.library.naming import Namer
 from streamproc.library.subjects import Request, Subject, find
 from streamproc.receipt import ForgetReport

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from streamproc.library import crops, groups, track_faces
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED, SHOWN
+from streamproc.library.database import LISTED, Database
+from streamproc.library.groups import SHOWN
 from streamproc.recognition import grouping
 from streamproc.settings import grouping as settings
 from streamproc.vision.face import Floats

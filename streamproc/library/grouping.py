@@ -10,8 +10,7 @@ import numpy as np
 
 from streamproc import settings as naming
 from streamproc.library import corrections, group_faces, groups, track_faces
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED
+from streamproc.library.database import LISTED, Database
 from streamproc.recognition import grouping
 from streamproc.settings import grouping as settings
 from streamproc.vision.face import Floats

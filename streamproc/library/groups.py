@@ -2,15 +2,13 @@
 
 import json
 from collections.abc import Iterable
-from datetime import UTC, datetime
 
 from streamproc.errors import UnknownPersonError
 from streamproc.grouping_types import Group
-from streamproc.library.database import Database
+from streamproc.library.database import LISTED, Database
+from streamproc.periods import local
 from streamproc.settings import grouping as settings
 
-LISTED = "(SELECT value FROM json_each(?))"
-"""For `id IN {LISTED}`, with `json.dumps(ids)`: SQLite limits the number of parameters."""
 SHOWN = "size > 0 AND clear AND NOT hidden"
 WAITING = """SELECT id FROM tracks INDEXED BY tracks_ungrouped CROSS JOIN track_faces ON track_id = id
     WHERE group_id IS NULL AND status != 'named' AND vector IS NOT NULL"""
@@ -110,7 +108,3 @@ def described(db: Database, group: int) -> Group:
     [cover] = members(db, group, 1)
     picture = db.frame_path(cover)
     return Group(group, count, sources, seconds, local(first), local(last), cover, picture, bool(hidden), bool(clear))
-
-
-def local(unix_time: float) -> datetime:
-    return datetime.fromtimestamp(unix_time, UTC).astimezone()

@@ -5,7 +5,7 @@ import time
 
 from streamproc.grouping_types import Change, ChangeKind
 from streamproc.library.database import Database
-from streamproc.library.groups import local
+from streamproc.periods import local
 from streamproc.settings import grouping as settings
 
 _DESCRIPTIONS: dict[ChangeKind, str] = {

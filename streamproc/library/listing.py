@@ -7,9 +7,9 @@ from pathlib import Path
 from streamproc.browsing_types import NotFoundError, Page, Profile, Source
 from streamproc.library.appearances import PLACES
 from streamproc.library.database import Database
-from streamproc.library.groups import local
 from streamproc.media.discovery import is_photo
 from streamproc.names import name_key
+from streamproc.periods import local
 
 
 def profiles(db: Database, text: str, hidden: bool, window: slice) -> Page[Profile]:

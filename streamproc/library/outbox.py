@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from streamproc.events import Event
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED
+from streamproc.library.database import LISTED, Database
 from streamproc.names import name_key
 from streamproc.settings import connections as settings
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from streamproc.browsing_types import Bar, Overview, View
-from streamproc.library.database import Database
+from streamproc.library.database import LISTED, Database
 from streamproc.library.selection import Selection
 from streamproc.periods import period
 from streamproc.settings import web as settings
@@ -41,9 +41,9 @@ def _bars(times: Sequence[float]) -> Iterator[Bar]:
 def _views(db: Database, person: int | None, tracks: Sequence[int]) -> list[View]:
     """A sample is preferred to any crop of the footage."""
     rows = db.execute(
-        """SELECT id, yaw, enrolment_id IS NOT NULL AS enrolled FROM crops
+        f"""SELECT id, yaw, enrolment_id IS NOT NULL AS enrolled FROM crops
         WHERE enrolment_id IN (SELECT id FROM enrolments WHERE person_id = ?)
-        OR track_id IN (SELECT value FROM json_each(?)) ORDER BY enrolled, quality""",
+        OR track_id IN {LISTED} ORDER BY enrolled, quality""",
         [person, json.dumps(tracks)],
     )
     best = {view_of(yaw): (crop, bool(enrolled)) for crop, yaw, enrolled in rows}

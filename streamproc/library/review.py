@@ -2,7 +2,7 @@
 
 from streamproc.grouping_types import Match
 from streamproc.library.database import Database
-from streamproc.library.groups import local
+from streamproc.periods import local
 from streamproc.settings import grouping as settings
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from streamproc.browsing_types import Lane, Page
 from streamproc.library import appearances
-from streamproc.library.database import Database
+from streamproc.library.database import LISTED, Database
 from streamproc.settings import web as settings
 from streamproc.types import Appearance
 
@@ -34,7 +34,7 @@ class Selection(NamedTuple):
         if self.sources is not None:
             # The plus keeps SQLite on the index that is in order of time, unless there is one source.
             column = "source_id" if len(self.sources) == 1 else "+source_id"
-            conditions[f"{column} IN (SELECT value FROM json_each(?))"] = json.dumps(list(self.sources))
+            conditions[f"{column} IN {LISTED}"] = json.dumps(list(self.sources))
         if self.first > -math.inf:
             conditions["time + end - start >= ?"] = self.first
         if self.last < math.inf:

@@ -9,8 +9,7 @@ import numpy as np
 
 from streamproc import settings
 from streamproc.library import corrections, crops, group_faces, groups, people, track_faces, training
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED
+from streamproc.library.database import LISTED, Database
 from streamproc.library.naming import decisions
 from streamproc.recognition.decision import Decision
 from streamproc.recognition.direct import DirectRecogniser, scores

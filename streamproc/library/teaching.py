@@ -12,8 +12,8 @@ import numpy as np
 
 from streamproc import settings
 from streamproc.library import company, corrections, crops
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED, local
+from streamproc.library.database import LISTED, Database
+from streamproc.periods import local
 from streamproc.recognition.variety import most_varied
 from streamproc.settings import grouping
 

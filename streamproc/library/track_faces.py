@@ -8,8 +8,7 @@ import numpy as np
 
 from streamproc import settings
 from streamproc.library import crops
-from streamproc.library.database import Database
-from streamproc.library.groups import LISTED
+from streamproc.library.database import LISTED, Database
 from streamproc.recognition.evidence import Evidence, Pooled
 from streamproc.recognition.recurrence import with_recurrences
 

@@ -8,9 +8,8 @@ from streamproc.errors import UsageError
 from streamproc.grouping_types import Change
 from streamproc.library import groups, history, people, teaching
 from streamproc.library.correcting import rename_tracks
-from streamproc.library.database import Database
+from streamproc.library.database import LISTED, Database
 from streamproc.library.editing import MOVED_BY_A_MERGE
-from streamproc.library.groups import LISTED
 from streamproc.names import name_key
 
 

@@ -1,7 +1,7 @@
-"""Every command and every method of `Library`, with 20,000 and 200,000 tracks. Figures are CPU seconds, then wall.
+"""Every command and every method of `Library`, with 20,000 and 200,000 tracks.
 
 The made-up libraries have no files, so `keyframes` and the exports only plan their work here, and report each file
-as missing. `footprint` and `export` time them on real video.
+as missing. `footprint` and `export` time them on real video. A method's CPU time leaves out its children's.
 """
 
 import inspect
@@ -108,7 +108,6 @@ def _listings(library: Library) -> Iterator[tuple[object, ...]]:
     for listing in ("groups", "review", "suggestions", "history"):
         yield (f"people {listing}",)
     yield "find, as JSON", "--json"
-    yield "find, as CSV", "--csv"
     yield "find, the most seen", _MOST_SEEN
     yield "people show, the largest group", library.groups(limit=1)[0].id
 

@@ -43,7 +43,8 @@ class Forgetting(Base):
         from streamproc.pipeline.forgetting import request_of
 
         if [name, group, photo].count(None) != 2:
-            raise UsageError("Say whom to forget in one way: by name, by group or by photo.")
+            error = UsageError("Say whom to forget in one way: by name, by group or by photo.")
+            raise error.advising("Give NAME, --group or --photo.")
         services = load_config(config, "redis", "mqtt", redis=redis)
         if name is None:
             require_library(self.folder)

@@ -47,7 +47,7 @@ def test_odd_names_stay_text_on_every_page(indexed, client, picnic, tmp_path):
 def test_only_the_commands_advise_commands(indexed, client):
     answers = [client.get(f"/api/{path}") for path in ("groups/999", "appearances/999", "people/overview?name=Xu")]
     assert [answer.status_code for answer in answers] == [404] * 3
-    named = posted(client, f"groups/{indexed.groups()[0].id}/name", name="Zed")
+    named = posted(client, f"appearances/{indexed.find()[0].id}/confirm", name="Zed")
     assert "new name" in named["notes"][0]
     assert not [text for text in (*(answer.text for answer in answers), *named["notes"]) if "`" in text]
     assert "erased. `streamproc people groups` lists" in run("people", "show", "999", status=1).stderr

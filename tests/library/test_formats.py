@@ -79,13 +79,11 @@ def test_the_upgrade_keeps_every_row_and_gives_the_schema_of_a_new_library(old, 
         assert query(folder, schema) == query(library.folder, schema)
 
 
-def test_the_interrupted_scan_resumes_and_the_forgotten_stay_forgotten(old):
+def test_an_earlier_scan_is_done_anew_and_the_forgotten_stay_forgotten(old):
     library = Library(old / "library")
     assert library.reference_size() == (1, 1)
-    with open_library(library.folder) as db:
-        db.execute("UPDATE sources SET scan_version = 0 WHERE duration = 4")
     report = library.index(old / "videos", people=old / "people", jobs=1)
-    assert report.video_seconds == pytest.approx(4 + 40, abs=1)
+    assert report.video_seconds == pytest.approx(4 + 60, abs=1)
     assert "'Ada' was forgotten" in report.enrolment.notes[0]
     assert spans(library.find(source=old / "videos" / "*picnic.mp4")) == about(("Grace", 0, 2))
     assert spans(library.find(source=old / "videos" / "*walk.mp4")) == about(("Grace", 2, 4), ("Zoë", 50, 52))

@@ -33,7 +33,7 @@ class Base:
         decoder: str | None = None,
         device: str | None = None,
     ) -> None:
-        self._hardware = decoder, device
+        self._decoder, self._device = decoder, device
         self._wanted = {"method": method, "features": features, "similarity": similarity, "views": views}
         self._detector = detector or "yunet"
         if self._detector not in get_args(DetectorName):
@@ -69,10 +69,11 @@ class Base:
 
         return Pool(checked_jobs(jobs), self._tools)
 
-    def _tools(self) -> "Tools":
+    def _tools(self, decoder: str | None = None, device: str | None = None) -> "Tools":
+        """The arguments are a configuration's, which this object's own outrank."""
         from streamproc.pipeline.tools import checked_tools
 
-        return checked_tools(self._models, self._detector, *self._hardware)
+        return checked_tools(self._models, self._detector, self._decoder or decoder, self._device or device)
 
 
 def destination(out: StrPath) -> Path:

@@ -199,4 +199,4 @@ class Evaluation:
 
 def _need_a_face(shots: Sequence["Shot"], where: StrPath) -> None:
     if not any(shot.crops for shot in shots):
-        raise StreamprocError(f"No face was found in {where}. Use photos or clips with an upright, sharp face.")
+        raise StreamprocError(f"No face was found in {where}. Use photos or clips with a large, sharp face.")

@@ -3,14 +3,13 @@
 import os
 from typing import get_args
 
-from streamproc.api.base import StrPath
+from streamproc.api.base import StrPath, destination
 from streamproc.api.filters import source_matcher
 from streamproc.api.people import People
 from streamproc.errors import UsageError
 from streamproc.library import appearances
 from streamproc.library import people as stored_people
 from streamproc.library.database import open_library
-from streamproc.media.discovery import absolute
 from streamproc.periods import When, period
 from streamproc.types import (
     Appearance,
@@ -67,4 +66,4 @@ class Searching(People):
             raise UsageError(f"There is no mode {mode!r}. Use one of {', '.join(get_args(KeyFrameMode))}.")
         found = self.find(name, source=source, since=since, until=until)
         with open_library(self.folder) as db:
-            return write_key_frames(db, found, mode, absolute(out))
+            return write_key_frames(db, found, mode, destination(out))

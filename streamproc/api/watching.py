@@ -44,13 +44,15 @@ class Watching(Base):
         from streamproc.outputs.notifiers import start_notifiers
         from streamproc.pipeline.live.watch import Watch
 
-        sections = ["cameras", "redis", "metrics", *([] if reader_only else ["retention", "mqtt", "webhooks"])]
+        sections = ["cameras", "redis", "metrics", "decoder", "device"]
+        sections += [] if reader_only else ["retention", "mqtt", "webhooks"]
         wanted = load_config(config, *sections, cameras=cameras, redis=redis, metrics=metrics)
         if reader_only and not wanted.redis:
             raise UsageError("--reader-only feeds a library through Redis. Add --redis URL.")
         if not wanted.cameras and (reader_only or not wanted.redis):
             raise UsageError("Name a camera, as in door=rtsp://user:password@host/path, or give --config FILE.")
-        processes, tools = checked_jobs(jobs) or cpu_count(), self._tools() if wanted.cameras else None
+        processes = checked_jobs(jobs) or cpu_count()
+        tools = self._tools(wanted.decoder, wanted.device) if wanted.cameras else None
         if not reader_only:
             self._prepare_to_record(wanted)
         folder = None if reader_only else self.folder

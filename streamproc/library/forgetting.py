@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from streamproc.errors import LibraryError
-from streamproc.library import backups, company, corrections, erasures, outbox, people, reference, track_faces, tracks
+from streamproc.library import backups, company, corrections, erasures, outbox, people, reference, tracks
 from streamproc.library.company import Place
 from streamproc.library.database import LISTED, Database
 from streamproc.library.naming import Namer
@@ -58,8 +58,6 @@ def erase(db: Database, request: Request, untracked: Sequence[Place]) -> ForgetR
         reference.erase_likely(db, report.name, subject.faces)
         outbox.erase(db, subject.person, subject.tracks)
         corrections.erase(db, subject.tracks)
-        query = f"SELECT DISTINCT source_id FROM tracks WHERE id IN {LISTED}"
-        sources = db.execute(query, [json.dumps(subject.tracks)]).fetchall()
         tracks.remove(db, subject.tracks)
         if subject.person is not None:
             people.remove_person(db, subject.person)
@@ -69,8 +67,7 @@ def erase(db: Database, request: Request, untracked: Sequence[Place]) -> ForgetR
         repainted = sum(company.paint_out(db, track, near) for track, near in company.around(db, places).items())
         db.execute("DELETE FROM camera_views")
         db.discard_model()
-        # What remains may have been pooled with what is gone.
-        Namer(db).name([track for (source,) in sources for track in track_faces.pool_recurrences(db, source)])
+        Namer(db).name()
         return replace(report, repainted=repainted, reference_people=members - people.reference_size(db)[0])
 
 

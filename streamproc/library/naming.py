@@ -6,7 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from streamproc import settings
 from streamproc.choice import Choice, Features
 from streamproc.errors import TooLittleDataError
-from streamproc.library import corrections, crops, grouping, outdated, people, state, track_faces, tracks, training
+from streamproc.library import (
+    corrections,
+    crops,
+    grouping,
+    outdated,
+    people,
+    recurrences,
+    state,
+    track_faces,
+    tracks,
+    training,
+)
 from streamproc.library.database import Database
 from streamproc.names import name_key
 from streamproc.recognition.decision import Decision, decide_without_people
@@ -50,6 +61,12 @@ class Namer:
         for start in range(0, len(track_ids), settings.NAMING_BATCH):
             batch = track_ids[start : start + settings.NAMING_BATCH]
             self._record(self._decisions(self._recogniser, batch))
+        self.lend_names(track_ids)
+
+    def lend_names(self, track_ids: Sequence[int]) -> None:
+        """Only the default recogniser's scores are on the scale that this needs."""
+        if track_ids and state.choice(self._db) == Choice():
+            recurrences.lend_names(self._db, track_ids)
 
     def _load(self) -> None:
         # Another program may have enrolled someone since the last call.

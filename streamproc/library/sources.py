@@ -26,7 +26,10 @@ class KnownFile(NamedTuple):
     dated: float
 
 
-_SOURCE = f"sources.id, fingerprint, checksum, complete AND scan_version >= {settings.SCAN_VERSION}"
+# Erasures cover what a scan saw. A better scan would see more of the forgotten face, and store it.
+_HAS_ERASURES = "EXISTS (SELECT 1 FROM erasures WHERE erasures.fingerprint = sources.fingerprint)"
+_IS_CURRENT = f"complete AND (scan_version >= {settings.SCAN_VERSION} OR (scan_version > 0 AND {_HAS_ERASURES}))"
+_SOURCE = f"sources.id, fingerprint, checksum, {_IS_CURRENT}"
 
 
 def known_file(db: Database, path: Path) -> KnownFile | None:

@@ -10,7 +10,6 @@ from streamproc import settings
 from streamproc.library import crops
 from streamproc.library.database import LISTED, Database
 from streamproc.recognition.evidence import Evidence, Pooled
-from streamproc.recognition.recurrence import with_recurrences
 
 _POOLED = "vector, yaw, quality, clarity, crops, frontal_clarity"
 COLUMNS = f"track_id, {_POOLED}"
@@ -26,33 +25,6 @@ def store(db: Database, track_ids: Sequence[int]) -> None:
                 f"UPDATE track_faces SET ({_POOLED}) = (?, ?, ?, ?, ?, ?) WHERE track_id = ?",
                 zip(map(bytes, vectors.astype("<f4")), *(n.tolist() for n in numbers), owners.tolist(), strict=True),
             )
-
-
-def pool_recurrences(db: Database, source: int) -> list[int]:
-    """Pool each track of a video with those that show the same face. Gives the tracks whose descriptors changed."""
-    rows = db.execute(
-        """SELECT id, start, end, vector FROM tracks JOIN track_faces ON track_id = id
-        WHERE source_id = ?1 AND end > start AND ?1 NOT IN (SELECT source_id FROM cameras) ORDER BY start, key_x""",
-        [source],
-    ).fetchall()
-    if not rows or not (described := crops.of_tracks(db, [row[0] for row in rows])):
-        return []
-    ids, starts, ends, stored = zip(*rows, strict=True)
-    by_id = described.pooled()
-    tracks = Pooled._make(column[np.searchsorted(by_id.owners, ids)] for column in by_id)
-    vectors = with_recurrences(tracks, np.array(starts), np.array(ends)).astype("<f4")
-    changes = [
-        (bytes(new), track)
-        for track, new, old in zip(ids, vectors, stored, strict=True)
-        if old is not None and not np.allclose(new, np.frombuffer(old, "<f4"), atol=1e-6)
-    ]
-    db.executemany("UPDATE track_faces SET vector = ? WHERE track_id = ?", changes)
-    changed = [track for _, track in changes]
-    db.execute(
-        f"UPDATE groups SET stale = 1 WHERE id IN (SELECT group_id FROM tracks WHERE id IN {LISTED})",
-        [json.dumps(changed)],
-    )
-    return changed
 
 
 def missing(db: Database) -> list[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from fractions import Fraction
+from math import isqrt
 from pathlib import Path
 
 import av
@@ -20,7 +21,7 @@ _OPTIONS = {
     "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,dv,mxf,rm,dhav,"
     "h264,hevc,m4v,mpegvideo,mjpeg,jpeg_pipe,mpjpeg",
 }
-_DECODER_OPTIONS = {"max_pixels": str(round(DECODER_PIXELS_MARGIN * settings.MAX_VIDEO_PIXELS))}
+DECODER_OPTIONS = {"max_pixels": str(round(DECODER_PIXELS_MARGIN * settings.MAX_VIDEO_PIXELS))}
 _FRAMES_NOT_COUNTED = 2**30
 """What stands in the header of an AVI file that was written as a stream."""
 _LOOSE = sum(flag.value for flag in (av.format.Flags.ts_discont, av.format.Flags.no_timestamps))
@@ -34,13 +35,13 @@ def open_video(
     try:
         with av.open(
             str(path.absolute()),
-            options=_DECODER_OPTIONS,
+            options=DECODER_OPTIONS,
             container_options=_OPTIONS | options,
             metadata_errors="replace",
             hwaccel=accelerator(hardware),
         ) as container:
             stream = main_stream(container)
-            stream.codec_context.options.update(_DECODER_OPTIONS)
+            stream.codec_context.options.update(DECODER_OPTIONS)
             yield container, stream
         # A disk that is pulled out can look like the file's end, which would pass for all there is.
         path.stat()
@@ -87,7 +88,8 @@ def pixel_aspect(stated: Fraction | None) -> float:
 
 def check_size(width: float, height: int) -> None:
     if width * height > settings.MAX_VIDEO_PIXELS:
-        raise MediaError(f"its frames are {width:.0f}x{height}, over the limit of 8192x8192; reduce it")
+        side = isqrt(settings.MAX_VIDEO_PIXELS)
+        raise MediaError(f"its frames are {width:.0f}x{height}, over the limit of {side}x{side}; reduce it")
 
 
 def main_stream(container: InputContainer) -> av.VideoStream:

@@ -36,8 +36,8 @@ class Decoder:
         """Without timestamps of their own, pictures are timed by counting them."""
         # Frame threads cost a third more CPU than stretches run side by side.
         self._codec.thread_count = 1
-        if self.may_skip and self.rate >= settings.SKIP_FRAMES_FROM_RATE:
-            self._codec.skip_frame = "NONREF"
+        self._skips = self.may_skip and self.rate >= settings.SKIP_FRAMES_FROM_RATE
+        self._longest_skipped = settings.LONGEST_SKIPPED_FRAME_S / float(stream.time_base or 1)
         bits = (stream.bit_rate or container.bit_rate or 0) / self.rate
         if quick and can_skip_deblocking(stream.width * stream.height, bits):
             self._codec.options["skip_loop_filter"] = "all"
@@ -46,7 +46,13 @@ class Decoder:
         """The packets begin at a key frame."""
         self._codec.flush_buffers()
         stamps: list[int] = []
+        latest = float("-inf")
         for packet in chain(packets, [None]):
+            if self._skips and packet is not None and packet.pts is not None:
+                # At a variable rate a frame may stay for seconds, though not past a later one that it builds on.
+                is_brief = max(latest - packet.pts, packet.duration or 0) <= self._longest_skipped
+                latest = max(latest, packet.pts) if not packet.is_keyframe else packet.pts
+                self._codec.skip_frame = "NONREF" if is_brief else "DEFAULT"
             try:
                 pictures = self._codec.decode(packet)
             except av.FFmpegError:

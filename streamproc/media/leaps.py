@@ -41,11 +41,17 @@ class _Run:
                 found = packet
         return found
 
-    def branch(self, decoder: Decoder, key: Packet) -> "_Run":
+    def branch(self, decoder: Decoder, key: Packet) -> "tuple[_Run, Stamped] | None":
+        """A run from that key frame on, and its first picture. None if that alone gives none, as with intra refresh."""
         before = sum(1 for _ in takewhile(lambda packet: packet is not key, copy(self._packets)))
         packets = copy(self._packets)
         next(islice(packets, before, before), None)
-        return _Run(decoder, packets)
+        run = _Run(decoder, packets)
+        first = next((one for one in run.pictures if one.pts is None or one.pts >= (key.pts or 0)), None)
+        if not first or first.pts != key.pts or not first.picture.key_frame or first.picture.is_corrupt:
+            return None
+        run.pictures = chain([first], run.pictures)
+        return run, first
 
 
 def leaping(
@@ -69,14 +75,10 @@ def leaping(
                 wait_until = key.pts
                 continue
             spare = spare or second_decoder()
-            branch, at = run.branch(spare, key), key.pts
-            first = next((one for one in branch.pictures if one.pts is None or one.pts >= at), None)
-            if not first or first.pts != at or not first.picture.key_frame or first.picture.is_corrupt:
-                # As with intra refresh, where a key frame alone gives no picture.
+            if not (branch := run.branch(spare, key)):
                 wait_until = float("inf")
                 continue
-            branch.pictures = chain([first], branch.pictures)
-            following = branch
+            following, first = branch
             run.end_before(key)
             if is_empty(first):
                 break

@@ -6,6 +6,7 @@ import av
 
 from streamproc import settings
 from streamproc.media.acceleration import accelerator
+from streamproc.media.container import DECODER_OPTIONS
 from streamproc.media.decoded import Display
 from streamproc.media.decoder import can_skip_deblocking
 from streamproc.media.frame import Frame
@@ -99,7 +100,7 @@ class LiveDecoder:
         return self._had_sound_group or self._errors < live.STRICT_FAILURES
 
     def _wanted_options(self) -> dict[str, str]:
-        options = {"max_pixels": str(2 * settings.MAX_VIDEO_PIXELS)}
+        options = dict(DECODER_OPTIONS)
         if self._is_strict:
             options["err_detect"] = "explode"
         if self.stream.rate >= settings.SKIP_FRAMES_FROM_RATE:

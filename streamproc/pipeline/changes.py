@@ -79,7 +79,7 @@ class Reconciler:
         earlier.dated = min(earlier.dated, dated)
         # A move leaves one place. Any other that is absent may be on a disk that is unplugged.
         if may_have_moved and earlier.absent:
-            left = next((path for path in earlier.absent if path.name == file.path.name), earlier.absent[0])
+            left = max(earlier.absent, key=lambda path: (_is_deleted(str(path)), path.name == file.path.name))
             earlier.absent.remove(left)
             sources.unlink(self._db, left)
         sources.link(self._db, file.path, source, file.size, file.modified_ns, dated)

@@ -19,7 +19,7 @@ from streamproc.recognition.features import evidence
 from streamproc.recognition.gallery import Gallery
 from streamproc.recognition.recogniser import Recogniser
 from streamproc.vision.crop import Crop
-from streamproc.vision.scout import UPRIGHT
+from streamproc.vision.scout import UPRIGHT_ONLY
 from streamproc.vision.search import FaceSearch
 from streamproc.vision.still import crops_in
 from streamproc.vision.track import Picture, Track
@@ -62,7 +62,7 @@ def survey(_tools: Tools, path: Path) -> Survey:
 @heartbeat.watched()
 def scan(tools: Tools, path: Path, stretch: Stretch) -> Scan:
     """Find, follow and describe the faces in one stretch of a file."""
-    return _scan_photo(tools, path) if is_photo(path) else _scan_video(tools, path, stretch, UPRIGHT)
+    return _scan_photo(tools, path) if is_photo(path) else _scan_video(tools, path, stretch, UPRIGHT_ONLY)
 
 
 def _scan_photo(tools: Tools, path: Path) -> Scan:
@@ -73,14 +73,14 @@ def _scan_photo(tools: Tools, path: Path) -> Scan:
     return Scan([Track.of_still(crop, picture) for crop in crops], 0.0, problem)
 
 
-def _scan_video(tools: Tools, path: Path, stretch: Stretch, turns: Set[int]) -> Scan:
-    tracker, tracks = Tracker(*networks(tools), turns=turns), []
+def _scan_video(tools: Tools, path: Path, stretch: Stretch, tilts: Set[int]) -> Scan:
+    tracker, tracks = Tracker(*networks(tools), tilts=tilts), []
     reader = VideoReader(path, stretch, quick=True, is_empty=tracker.sees_nobody, hardware=tools.decoder)
     for frame in reader:
         tracks += [change.track for change in tracker.update(frame) if change.ended]
-        if tracker.scout.turns != turns:
+        if tracker.scout.tilts != tilts:
             # The footage may be sideways, and faces missed so far.
-            return _scan_video(tools, path, stretch, tracker.scout.turns)
+            return _scan_video(tools, path, stretch, tracker.scout.tilts)
     end = min(reader.end, stretch.end or reader.end)
     # A face that first shows in the last frame belongs to the next stretch, which begins there.
     tracks += [c.track for c in tracker.finish(end) if c.ended and c.track.path[0].time != stretch.end]

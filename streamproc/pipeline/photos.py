@@ -67,7 +67,7 @@ class PhotoReader:
         if problems:
             raise MediaError(problems[0].cause)
         if not tracks:
-            raise MediaError("no face was found in it; use one in which the face is upright, larger and sharper")
+            raise MediaError("no face was found in it; use one in which the face is larger and sharper")
         return Photo(path, fingerprint(path), sorted(tracks, key=lambda track: track.best.face.box))
 
 

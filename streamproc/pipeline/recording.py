@@ -1,6 +1,6 @@
 """Storing what the scans found. Each call is one transaction, and may safely be repeated."""
 
-from streamproc.library import erasures, sources, track_faces, tracks
+from streamproc.library import erasures, sources, tracks
 from streamproc.library.database import Database
 from streamproc.library.naming import Namer
 from streamproc.library.sources import Source
@@ -30,7 +30,7 @@ class Recorder:
                 self._namer.name([tracks.add(db, source.id, track) for track in kept])
 
     def finish(self, source: Source, layout: Layout) -> list[str]:
-        """Once all stretches are stored, join and pool the tracks of each face. Gives the problems met in them."""
+        """Once all stretches are stored, join the tracks across them. Gives the problems met in them."""
         db = self._db
         with db.writing():
             stored = sources.stored_stretches(db, source.id)
@@ -38,8 +38,8 @@ class Recorder:
                 # In order of time, so that the result does not depend on which scan ended first.
                 for stretch in layout.stretches[1:]:
                     self._join_at(source, stretch.start or 0.0)
-                self._namer.name(track_faces.pool_recurrences(db, source.id))
                 sources.complete(db, source.id)
+                self._namer.lend_names(tracks.during(db, source.id, 0, float("inf")))
         return [problem for problem in stored.values() if problem]
 
     def _join_at(self, source: Source, time: float) -> None:

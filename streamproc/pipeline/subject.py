@@ -52,7 +52,7 @@ def _best(crops: list[Crop]) -> list[Crop]:
 
 def _by_person(tracks: Sequence[Track]) -> list[list[Track]]:
     if not tracks:
-        raise MediaError("no face was found in it; use one in which the face is upright, larger and sharper")
+        raise MediaError("no face was found in it; use one in which the face is larger and sharper")
     people: list[list[Track]] = []
     for track in sorted(tracks, key=lambda track: -track.best.quality):
         same = next((person for person in people if _belongs(track, person)), None)

@@ -23,7 +23,7 @@ def decide(scores: Floats, tracks: Pooled, people: Pooled) -> list[Decision]:
     """`scores` is (tracks, people); `tracks` and `people` are pooled."""
     nearest, best = scores.argmax(1), scores.max(1)
     runner_up = np.partition(scores, -2, axis=1)[:, -2] if scores.shape[1] > 1 else -1.0
-    chance = chance_threshold(scores, tracks.counts, people.qualities[nearest])
+    chance = chance_threshold(scores, people.qualities[nearest])
     needed = np.maximum(chance, look_alike_threshold(tracks, people, nearest))
     needed += surcharge(people)[nearest]
     named = (best >= needed) & (best - runner_up >= settings.MARGIN)
@@ -42,7 +42,7 @@ def decide_without_people(crops: Evidence) -> dict[int, Decision]:
     return dict(zip(tracks.owners.tolist(), decisions, strict=True))
 
 
-def chance_threshold(scores: Floats, crops: Floats, sample_qualities: Floats) -> Floats:
+def chance_threshold(scores: Floats, sample_qualities: Floats) -> Floats:
     """The score that a stranger rarely reaches by chance, for each track.
 
     It rises with the number of people; with how much the track resembles all the others too, as
@@ -50,8 +50,6 @@ def chance_threshold(scores: Floats, crops: Floats, sample_qualities: Floats) ->
     """
     people = scores.shape[1]
     others = (scores.sum(1) - scores.max(1) - settings.USUAL_RESEMBLANCE * (people - 1)) / (people + 1)
-    waived = np.interp(crops, *settings.RESEMBLANCE_WAIVED_BY_CROPS)
-    others *= 1 - waived * np.interp(sample_qualities, *settings.GOOD_SAMPLE_SHARE)
     threshold: Floats = (
         settings.CHANCE_THRESHOLD
         + settings.CHANCE_THRESHOLD_PER_LOG_PEOPLE * np.log(people)

@@ -32,8 +32,8 @@ SEEK_LEADS_S = (0.0, 2.0, 15.0, 120.0)
 """How far before a wanted time to seek, in turn, until a key frame lies between."""
 FRAME_SPACING_S = 0.06
 """The tracker gets frames at least this far apart, which bounds the error of a start or an end."""
-SKIP_FRAMES_FROM_RATE = 20
-"""Frames a second from which the decoder skips frames that no other depends on."""
+SKIP_FRAMES_FROM_RATE, LONGEST_SKIPPED_FRAME_S = 20, 0.3
+"""Frames a second from which the decoder skips frames that no other depends on, unless one may stay this long."""
 UNFILTERED_FROM_PIXELS, UNFILTERED_FROM_BITS_PER_PIXEL = 1_500_000, 0.02
 """From this size and bit rate on, the decoder skips its deblocking filter while scanning."""
 LONGEST_SKIP_S = 0.75
@@ -181,8 +181,6 @@ CHANCE_THRESHOLD, CHANCE_THRESHOLD_PER_LOG_PEOPLE = 0.2755, 0.021
 """Under 1% of strangers' photos pass, with 3 to 125 people enrolled."""
 USUAL_RESEMBLANCE = 0.06
 """A track's mean score against everyone but its nearest person. Any excess raises the threshold."""
-RESEMBLANCE_WAIVED_BY_CROPS = (1, 3), (0.0, 0.4)
-"""The share of that excess that does not count against good samples: pooling alone raises all of a track's scores."""
 POOR_SAMPLE_SURCHARGE = (0.4, 0.6), (0.05, 0.0)
 """By the quality of the person's samples."""
 LOOK_ALIKE_SURCHARGE_BY_SAMPLES = (1, 3), (0.0, 0.03)
@@ -210,9 +208,9 @@ STRANGER_BELOW, STRANGER_QUALITY, STRANGER_YAW, STRANGER_CLARITY = 0.3, 0.55, 30
 
 With a less clear one, enrolled people in the dark score as low.
 """
-RECURRENCE_SIMILARITY, RECURRENCE_OVER_RIVAL, RECURRENCE_TRACKS = 0.7, 0.1, 250
-"""Tracks of one video this alike are pooled: dark, blurred strangers under one camera reach 0.68. They must also be
-this much more alike than either is to a face seen beside it, and about this many tracks apart at most."""
+RECURRENCE_SIMILARITY, RECURRENCE_REACH, RECURRENCE_MARGIN = 0.69, 0.15, 0.02
+"""A track no more than the second under its threshold takes the name of one that is the third over, if they are this
+alike and in one video. Dark, blurred strangers under one camera reach 0.68."""
 APPEARANCE_GAP_S = 1.0
 """One person's tracks this close are one appearance."""
 NAMING_BATCH, DESCRIBING_BATCH = 5000, 50

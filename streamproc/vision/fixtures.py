@@ -50,7 +50,8 @@ class Fixtures:
     def may_explain(self, track: Track) -> bool:
         """Someone who passes may hide more than half of a fixture for a moment, and leave enough for the detector."""
         return track.end - track.start < live.FIXTURE_DOUBT_S and any(
-            all(known.box.cover(at.box) > settings.SAME_FACE_COVER for at in track.path) for known in self._known
+            all(known.box.intersection(at.box).area > settings.SAME_FACE_COVER * at.box.area for at in track.path)
+            for known in self._known
         )
 
     def learn(self, frame: Frame, faces: Iterable[tuple[Box, list[Waypoint]]]) -> None:

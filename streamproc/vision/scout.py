@@ -7,10 +7,10 @@ from streamproc import settings
 from streamproc.media.frame import Frame
 from streamproc.vision.face import Face
 from streamproc.vision.search import FaceSearch, distinct
-from streamproc.vision.thumbnail import Change, Thumbnail
-from streamproc.vision.view import SIDEWAYS, right_angle_near
+from streamproc.vision.thumbnail import Motion, Thumbnail
+from streamproc.vision.view import SIDEWAYS, of_certain_tilt, sideways_tilts
 
-UPRIGHT = frozenset({0})
+UPRIGHT_ONLY = frozenset({0})
 
 
 class _Scan(NamedTuple):
@@ -24,12 +24,12 @@ _NEVER = _Scan(float("-inf"), None)
 class Scout:
     """Until it has seen a face, it also looks sideways now and then: footage may lack its rotation tag."""
 
-    def __init__(self, search: FaceSearch, turns: Set[int]) -> None:
+    def __init__(self, search: FaceSearch, tilts: Set[int]) -> None:
         self._search = search
-        self.turns = turns
+        self.tilts = tilts
         """The right angles at which it scans: these, and those of the first faces, unless one of them is upright."""
         self._last = self._last_close = _NEVER
-        self._next_sideways = float("-inf")
+        self._next_sideways, self._has_seen_face = float("-inf"), False
 
     @property
     def next_scan(self) -> float:
@@ -61,22 +61,19 @@ class Scout:
             self._last = _Scan(frame.time, thumbnail)
         return True
 
-    def _scan(self, frame: Frame, change: Change, longest_side: int, known: list[Face]) -> list[Face]:
+    def _scan(self, frame: Frame, change: Motion, longest_side: int, known: list[Face]) -> list[Face]:
         faces: list[Face] = []
-        for turn in sorted(self.turns, reverse=True):
-            faces += self._search.where_changed(frame, change, longest_side, known + faces, turn)
-        if frame.time >= self._next_sideways and not (certain := _certain(known + faces)):
+        for tilt in sorted(self.tilts, reverse=True):
+            faces += self._search.where_changed(frame, change, longest_side, known + faces, tilt)
+        if self._has_seen_face:
+            return faces
+        if not (certain := of_certain_tilt(known + faces)) and frame.time >= self._next_sideways:
             self._next_sideways = frame.time + settings.SIDEWAYS_INTERVAL_S
-            for turn in SIDEWAYS:
-                certain += _certain(self._search.where_changed(frame, change, settings.SIDEWAYS_SCAN_PX, certain, turn))
+            for tilt in SIDEWAYS:
+                certain += of_certain_tilt(
+                    self._search.where_changed(frame, change, settings.SIDEWAYS_SCAN_PX, certain, tilt)
+                )
             faces = distinct(faces + certain)
-        if self._next_sideways < float("inf") and (first := _certain(known + faces)):
-            self._next_sideways = float("inf")
-            if 0 not in (turns := {right_angle_near(face.tilt) for face in first}):
-                self.turns = self.turns | turns
+        self._has_seen_face = bool(certain)
+        self.tilts = self.tilts | sideways_tilts(certain)
         return faces
-
-
-def _certain(faces: list[Face]) -> list[Face]:
-    """Those whose angle is beyond doubt."""
-    return [face for face in faces if face.score >= settings.UPRIGHT_SCORE]

@@ -10,7 +10,7 @@ from streamproc.geometry import Box
 from streamproc.media.frame import Frame
 from streamproc.vision.face import Face
 from streamproc.vision.pose import roll
-from streamproc.vision.thumbnail import Change
+from streamproc.vision.thumbnail import Motion
 from streamproc.vision.view import Detector, View
 from streamproc.vision.zones import Zones
 
@@ -29,7 +29,7 @@ class FaceSearch:
         return self._judged(frame, self._proposed(frame, longest_side, tilt), known)
 
     def where_changed(
-        self, frame: Frame, change: Change, longest_side: int, known: Iterable[Face], tilt: int = 0
+        self, frame: Frame, change: Motion, longest_side: int, known: Iterable[Face], tilt: int = 0
     ) -> list[Face]:
         """As `everywhere`. If little has changed, as under a fixed camera, only that part is scanned."""
         view = _view_of_part(frame, change.area, longest_side, tilt)

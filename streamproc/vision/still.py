@@ -8,7 +8,7 @@ from streamproc.settings import photos
 from streamproc.vision.crop import Crop
 from streamproc.vision.face import Face
 from streamproc.vision.search import FaceSearch, distinct
-from streamproc.vision.view import SIDEWAYS, right_angle_near
+from streamproc.vision.view import SIDEWAYS, of_certain_tilt, sideways_tilts
 
 
 def crops_in(photo: Frame, search: FaceSearch) -> list[Crop]:
@@ -27,13 +27,11 @@ def _faces_in(photo: Frame, search: FaceSearch) -> list[Face]:
     faces += search.everywhere(photo, round(length * scale), faces)
     if scale < 1 and any(face.box.size * scale < photos.SMALL_FACE_PX for face in faces):
         faces += search.everywhere(photo, round(length * _scale(photo, photos.CLOSE_SCAN_PIXELS)), faces)
-    if not any(face.score >= settings.UPRIGHT_SCORE for face in faces):
+    if not of_certain_tilt(faces):
         # A scan, or a camera with no sensor for it, leaves a photo sideways without a tag.
         for tilt in SIDEWAYS:
             faces = distinct(faces + search.everywhere(photo, settings.SIDEWAYS_SCAN_PX, tilt=tilt))
-    for tilt in sorted({right_angle_near(face.tilt) for face in faces if face.score >= settings.SURE_SCORE}):
-        if not tilt:
-            break
+    for tilt in sorted(sideways_tilts(of_certain_tilt(faces))):
         faces += search.everywhere(photo, round(length * scale), faces, tilt)
     return faces
 

@@ -11,7 +11,7 @@ from streamproc.geometry import Box
 from streamproc.media.frame import Frame, Image
 
 
-class Change(NamedTuple):
+class Motion(NamedTuple):
     frame: Box
     spots: Image
     """A grid over the frame, which is 1 where it has changed."""
@@ -23,8 +23,8 @@ class Change(NamedTuple):
         across, down = self._spot_size
         return Box(x * across, y * down, columns * across, rows * down)
 
-    def joined(self, other: "Change | None") -> "Change":
-        return Change(self.frame, self.spots | other.spots) if other else self
+    def joined(self, other: "Motion | None") -> "Motion":
+        return Motion(self.frame, self.spots | other.spots) if other else self
 
     def touches(self, box: Box) -> bool:
         (across, down), (x, y, width, height) = self._spot_size, box.intersection(self.frame)
@@ -46,15 +46,15 @@ class Thumbnail:
             np.float32
         )
 
-    def change_from(self, earlier: "Thumbnail | None") -> Change | None:
+    def change_from(self, earlier: "Thumbnail | None") -> Motion | None:
         """None if no spot has changed by more than noise."""
         frame = Box(0, 0, *self._frame_size)
         if earlier is None or self._frame_size != earlier._frame_size:
-            return Change(frame, np.ones((1, 1), np.uint8))
+            return Motion(frame, np.ones((1, 1), np.uint8))
         # Dark footage has faint changes.
         least = min(max(float(self._coarse.std()) / 4, settings.CHANGE_LEVELS[0]), settings.CHANGE_LEVELS[1])
         spots = (cv2.absdiff(self._fine, earlier._fine) > least).view(np.uint8)
-        return Change(frame, spots) if cv2.hasNonZero(spots) else None
+        return Motion(frame, spots) if cv2.hasNonZero(spots) else None
 
     def shift_from(self, earlier: "Thumbnail") -> tuple[float, float] | None:
         """How far the picture has moved, in the frame's pixels; None if this is another shot."""

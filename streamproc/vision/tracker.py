@@ -6,7 +6,7 @@ from collections.abc import Iterable, Set
 from streamproc import settings
 from streamproc.media.frame import Frame
 from streamproc.vision.face import Face
-from streamproc.vision.scout import UPRIGHT, Scout
+from streamproc.vision.scout import UPRIGHT_ONLY, Scout
 from streamproc.vision.search import FaceSearch, distinct, is_near
 from streamproc.vision.sighting import Describe, Sighting
 from streamproc.vision.thumbnail import Thumbnail
@@ -22,10 +22,12 @@ class Tracker:
     when a face came or went. A cut ends every track.
     """
 
-    def __init__(self, search: FaceSearch, describe: Describe, hurry: bool = False, turns: Set[int] = UPRIGHT) -> None:
+    def __init__(
+        self, search: FaceSearch, describe: Describe, hurry: bool = False, tilts: Set[int] = UPRIGHT_ONLY
+    ) -> None:
         """With `hurry`, as for a camera, a new face is described at once, and tracks are told of before they end."""
         self._search, self._describe, self._hurry = search, describe, hurry
-        self.scout = Scout(search, turns)
+        self.scout = Scout(search, tilts)
         self.looks = 0
         self._trails: list[Trail] = []
         self._changes: list[TrackChange] = []

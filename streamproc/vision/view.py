@@ -10,6 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from streamproc import settings
 from streamproc.geometry import Box
 from streamproc.media.frame import Frame, Image
 from streamproc.vision.exposure import brightened
@@ -68,10 +69,20 @@ class View(NamedTuple):
         return Face(box, points[_MIRRORED_LANDMARKS if self.mirrored else slice(5)], face.score, self.tilt)
 
 
-def right_angle_near(tilt: float) -> int:
+def of_certain_tilt(faces: list[Face]) -> list[Face]:
+    return [face for face in faces if face.score >= settings.UPRIGHT_SCORE]
+
+
+def sideways_tilts(faces: list[Face]) -> set[int]:
+    """The right angles at which these faces lie; none if one of them is upright, since the picture then is."""
+    tilts = {_right_angle_near(face.tilt) for face in faces}
+    return set() if 0 in tilts else tilts
+
+
+def _right_angle_near(tilt: float) -> int:
     """0, 90, 180 or 270."""
     return round(tilt / 90) % 4 * 90
 
 
 def _is_sideways(tilt: float) -> bool:
-    return right_angle_near(tilt) in SIDEWAYS
+    return _right_angle_near(tilt) in SIDEWAYS

@@ -5,7 +5,7 @@ import pytest
 
 from sample.clips import Visit, frames
 from sample.portraits import eileen, grace
-from streamproc import UnknownPersonError, settings
+from streamproc import UnknownPersonError
 from streamproc.library import crops
 from streamproc.library.database import open_library
 from tests.support import about, both, save_photo, spans
@@ -39,10 +39,18 @@ def test_a_dry_run_counts_the_same_and_erases_nothing(indexed):
     assert indexed.forget("Grace") == preview
 
 
-def test_neither_the_people_folder_nor_a_better_scan_brings_them_back(indexed, home, picnic, tmp_path):
+def test_a_new_release_does_not_look_again_where_someone_was_forgotten(indexed, home):
     indexed.forget("Grace")
     with open_library(indexed.folder) as db:
         db.execute("UPDATE sources SET scan_version = ?", [settings.SCAN_VERSION - 1])
+    report = indexed.index(home / "videos")
+    assert (report.indexed, report.unchanged, report.video_seconds) == (1, 1, 0)
+
+
+def test_neither_the_people_folder_nor_a_better_scan_brings_them_back(indexed, home, picnic, tmp_path):
+    indexed.forget("Grace")
+    with open_library(indexed.folder) as db:
+        db.execute("UPDATE sources SET scan_version = 0")
     report = indexed.index(shutil.copy(picnic, tmp_path / "copy.mp4"), people=home / "people")
     assert report.indexed == 1
     assert "forgotten" in report.enrolment.notes[0]

@@ -161,3 +161,11 @@ def test_every_real_sample_is_read_whole_and_upright(data):
 def test_a_raw_stream_that_states_no_durations_keeps_time(data):
     times = [frame.time for frame in VideoReader(data / "videos" / "foreman.264", Stretch(), seekable=False)]
     assert times == pytest.approx([number / 25 for number in range(291)], abs=0.001)
+
+
+@pytest.mark.parametrize("sparse_from", [24, 25, 26, 27])
+def test_a_quick_reader_skips_no_frame_that_stays_long(tmp_path, sparse_from):
+    stamps = [*range(sparse_from), *range(50, 400, 50), *range(400, 450)]
+    path = encode(tmp_path / "a.mp4", moving(len(stamps)), times=stamps.__getitem__)
+    quick = times(path, quick=True)
+    assert set(range(2, 16, 2)) <= set(quick)

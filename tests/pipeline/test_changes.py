@@ -68,6 +68,16 @@ def test_a_move_takes_the_place_of_one_copy_only(indexed, picnic, tmp_path):
     assert places(indexed) == before - {moved} | {folder / moved.name}
 
 
+def test_a_move_leaves_the_copy_of_the_same_name_on_an_unplugged_disk(indexed, picnic, tmp_path):
+    unplugged, moved = copied(picnic, tmp_path / "disk" / "a.mp4", tmp_path / "home" / "a.mp4")
+    indexed.index(unplugged, moved)
+    before = places(indexed)
+    shutil.rmtree(unplugged.parent)
+    (sorted_ := moved.parent / "sorted").mkdir()
+    indexed.index(target := moved.rename(sorted_ / moved.name))
+    assert places(indexed) == before - {moved} | {target}
+
+
 def test_a_disk_that_is_pulled_in_mid_run_costs_only_what_was_unread(indexed, long_video, tmp_path):
     (path,) = copied(long_video, tmp_path / "disk" / "long.mp4")
 

@@ -3,7 +3,7 @@ import pytest
 from av.codec.hwaccel import hwdevices_available
 
 from sample.clips import backdrop
-from streamproc import Library
+from streamproc import DeviceError, Library
 from streamproc.media.decoded import Display
 from streamproc.media.frame import UPRIGHT
 from tests.support import about, difference, run, spans
@@ -24,6 +24,11 @@ def test_missing_hardware_is_an_error_before_any_work(tmp_path, picnic, library,
     monkeypatch.setenv(f"STREAMPROC_{key.upper()}", value)
     assert words in run("watch", f"door={picnic}", status=status).stderr
     assert library.find() == []
+
+
+def test_watch_takes_the_hardware_from_its_configuration(library, picnic):
+    with pytest.raises(DeviceError):
+        library.watch({"door": picnic}, config={"device": "GPU.99"})
 
 
 def test_the_networks_run_on_a_device_that_openvino_chooses(home, picnic):

@@ -8,7 +8,7 @@ from streamproc.geometry import Box
 from streamproc.media.frame import Frame
 from streamproc.settings import live
 from streamproc.vision.fixtures import Fixtures
-from streamproc.vision.track import Waypoint
+from streamproc.vision.track import Track, Waypoint
 
 FACE = Box(36, 22, 48, 62)
 NOISE = np.random.default_rng(0).normal(0, 1, (11, 110, 110, 1))
@@ -73,6 +73,12 @@ def test_only_its_own_picture_is_a_fixture_in_any_light(knows_poster, picture, e
 
 def test_a_small_face_before_a_large_poster_is_not_it(knows_poster):
     assert not knows_poster.include(FACE.scaled(0.5).shifted(12, 0), frame(wall()))
+
+
+@pytest.mark.parametrize(("size", "explained"), [(1, True), (3, False)])
+def test_a_brief_track_is_put_down_to_a_poster_only_if_it_is_no_larger(knows_poster, size, explained):
+    path = [Waypoint(time, FACE.scaled(size)) for time in (0, 1)]
+    assert knows_poster.may_explain(Track(0, 1, path, [], None)) == explained
 
 
 def test_another_size_of_picture_is_another_view(knows_poster):

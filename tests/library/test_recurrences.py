@@ -1,0 +1,65 @@
+import pytest
+
+from streamproc.library import sources
+from streamproc.media.stretches import Layout
+from streamproc.pipeline.jobs import Scan
+from streamproc.pipeline.recording import Recorder
+from tests.footage import ADA, BEA, CY, DEE, like, track
+
+# Under one light, Ada is seen well once, and then too badly for her photo to name her.
+GOOD = like(ADA, 0.66, BEA)
+POOR = like(ADA, 0.25, like(BEA, 0.8, CY))
+
+
+def index(footage, *tracks):
+    with footage.open() as db:
+        with db.writing():
+            source = sources.add(db, "content")
+            sources.link(db, footage.library.folder / "a.mp4", source.id, 0, 0, 0)
+        recorder = Recorder(db)
+        recorder.store(source, 0, Scan(list(tracks), 60, None))
+        recorder.finish(source, Layout(60, None))
+    return [id_ for (id_,) in footage.rows("SELECT id FROM tracks WHERE source_id = ? ORDER BY start", source.id)]
+
+
+@pytest.mark.parametrize("enrolled_first", [True, False])
+def test_a_good_view_names_a_poor_one_in_the_same_video_only(footage, enrolled_first):
+    if enrolled_first:
+        footage.enroll("Ada", ADA)
+    ids = [*index(footage, track(GOOD), track(POOR, 30, poor=True)), *footage.each(POOR, poor=True)]
+    if not enrolled_first:
+        footage.enroll("Ada", ADA)
+    assert footage.names(*ids) == ["Ada", "Ada", None]
+
+
+def test_a_lent_name_goes_when_the_lender_is_rejected_and_comes_back_with_undo(footage):
+    footage.enroll("Ada", ADA)
+    good, poor = index(footage, track(GOOD), track(POOR, 30, poor=True))
+    footage.library.reject(good, "Ada")
+    assert footage.names(good, poor) == [None, None]
+    assert all(footage.groups(good, poor))
+    footage.library.undo()
+    assert footage.names(good, poor) == ["Ada", "Ada"]
+
+
+def test_rejecting_a_lent_name_leaves_the_lender_hers(footage):
+    footage.enroll("Ada", ADA)
+    good, poor = index(footage, track(like(ADA, 0.8, BEA)), track(like(ADA, 0.3, like(BEA, 0.85, CY)), 30, poor=True))
+    assert footage.names(good, poor) == ["Ada", "Ada"]
+    footage.library.reject(poor, "Ada")
+    assert footage.names(good, poor) == ["Ada", None]
+
+
+@pytest.mark.parametrize(
+    ("tracks", "names"),
+    [
+        pytest.param([track(GOOD), track(POOR, 1, place=1, poor=True)], ["Ada", None], id="seen at once"),
+        pytest.param([track(like(ADA, 0.43, BEA)), track(POOR, 30, poor=True)], [None, None], id="a relative"),
+        pytest.param([track(GOOD), track(like(ADA, 0.25, CY), 30, poor=True)], ["Ada", None], id="another face"),
+        pytest.param([track(GOOD), track(like(DEE, 0.55, GOOD), 30)], ["Ada", "Dee"], id="her enrolled sister"),
+    ],
+)
+def test_no_name_is_lent_to(footage, tracks, names):
+    footage.enroll("Ada", ADA)
+    footage.enroll("Dee", like(DEE, 0.9, BEA))
+    assert footage.names(*index(footage, *tracks)) == names

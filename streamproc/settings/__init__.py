@@ -115,6 +115,8 @@ SWAP_SIMILARITY_BY_QUALITY = (0.2, 0.6), (0.25, 0.42)
 """At these qualities, a crop less similar than this to its track's is someone else."""
 CONTRADICTION_BY_QUALITY = (0.45, 0.62, 0.7), (-0.1, 0.22, 0.42)
 """And so is one less similar than this to any one of them, even if a blend of the two links them."""
+BLEND_SIMILARITY = 0.55
+"""A crop this like the person who then takes over its track shows both."""
 THUMBNAIL_PX = 120, 66
 CHANGE_LEVELS = 4, 12
 """The grey levels by which a spot of the thumbnail must change: in dark, and in vivid footage."""
@@ -125,7 +127,7 @@ MOST_WAYPOINTS, MOST_UNCHECKED = 2000, 100
 
 # Pose and quality
 
-EYE_YAW_WEIGHT, NOSE_YAW_WEIGHT = 1.55, 0.84
+EYE_YAW_WEIGHT, NOSE_YAW_WEIGHT = 0.84, 1.27
 """Least squares on people 1 to 8 of Pointing'04: `python3 dev.py bench calibration`."""
 VIEW_DEGREES = 30
 """The width of a view: seven of them reach from one profile to the other."""

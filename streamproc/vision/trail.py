@@ -162,7 +162,7 @@ class Trail:
         steps = [step for step in self._unchecked if step.waypoint.time <= crop.time]
         self._unchecked = self._unchecked[len(steps) :]
         if self._latest and not is_compatible(crop, [*self._crops, self._latest.crop]):
-            steps = self._split(steps, self._latest.look)
+            steps = self._split(steps, self._latest.look, crop)
         if all(crop.quality > other.quality for other in self._crops):
             self._best, self._picture = sighting.frame, None
         self._latest, self._crops = (
@@ -175,16 +175,29 @@ class Trail:
             self._candidate = self.last
         self._emit(self.end, self._unchecked, ended=False)
 
-    def _split(self, steps: list[_Step], old_look: Image) -> list[_Step]:
+    def _split(self, steps: list[_Step], old_look: Image, new: Crop) -> list[_Step]:
         """End the track among `steps`, the last of which is someone else. Gives those of the new track."""
         leaning = [likeness(step.look, old_look) - likeness(step.look, steps[-1].look) for step in steps[:-1]]
         first_new = int(np.argmax(np.cumsum([0, *leaning])))
         last_old = (steps[first_new - 1].waypoint if first_new else self._path[-1]).time
         margin = min(steps[first_new].waypoint.time - last_old, settings.LOOK_INTERVAL_S) / 2
-        self._emit(last_old + margin, steps[:first_new], ended=True)
+        if (before_blend := self._drop_blends(new)) is None:
+            self._emit(last_old + margin, steps[:first_new], ended=True)
+        else:
+            self._emit(before_blend, [], ended=True)
         self.key, self.start = uuid4().hex, steps[first_new].waypoint.time - margin
         self._path, self._crops, self._is_sure = [], [], False
         return steps[first_new:]
+
+    def _drop_blends(self, new: Crop) -> float | None:
+        """In a slow dissolve the latest crops show both people. Gives the time at which the track then ends."""
+        blended = min((c.time for c in self._crops if similarity(new, [c]) >= settings.BLEND_SIMILARITY), default=0.0)
+        kept = [crop for crop in self._crops if crop.time < blended]
+        if max(self._crops, key=lambda crop: crop.quality) not in kept:
+            return None
+        end = (kept[-1].time + blended) / 2
+        self._crops, self._path = kept, [waypoint for waypoint in self._path if waypoint.time <= end]
+        return end
 
     def _emit(self, end: float, steps: list[_Step], ended: bool) -> None:
         """Hand over the track, if the detector was ever sure that this is a face."""

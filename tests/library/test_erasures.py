@@ -5,7 +5,7 @@ import pytest
 
 from sample.clips import Visit, frames
 from sample.portraits import eileen, grace
-from streamproc import UnknownPersonError
+from streamproc import UnknownPersonError, settings
 from streamproc.library import crops
 from streamproc.library.database import open_library
 from tests.support import about, both, save_photo, spans

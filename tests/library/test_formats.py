@@ -83,7 +83,8 @@ def test_an_earlier_scan_is_done_anew_and_the_forgotten_stay_forgotten(old):
     library = Library(old / "library")
     assert library.reference_size() == (1, 1)
     report = library.index(old / "videos", people=old / "people", jobs=1)
-    assert report.video_seconds == pytest.approx(4 + 60, abs=1)
+    # Ada was forgotten in the picnic, so only the walk is read again.
+    assert report.video_seconds == pytest.approx(60, abs=1)
     assert "'Ada' was forgotten" in report.enrolment.notes[0]
     assert spans(library.find(source=old / "videos" / "*picnic.mp4")) == about(("Grace", 0, 2))
     assert spans(library.find(source=old / "videos" / "*walk.mp4")) == about(("Grace", 2, 4), ("Zoë", 50, 52))

@@ -16,7 +16,7 @@ def visits_in(pictures, search, describe):
     clock = SimpleNamespace(time=lambda: now[0], monotonic=lambda: now[0], thread_time=float)
     receiver = SimpleNamespace(has_ended=False, problem=None, connections=1, take=lambda _: [])
     pacer = SimpleNamespace(lag=0.0, frames=lambda *_: arrived)
-    with mock.patch.multiple(camera, time=clock, Receiver=lambda *_: receiver, Pacer=lambda _: pacer):
+    with mock.patch.multiple(camera, time=clock, Receiver=lambda *_: receiver, Pacer=lambda *_, **__: pacer):
         reader = camera.CameraReader(
             "hall", Camera(url="rtsp://hall"), search, describe, sent.append, threading.Event()
         )

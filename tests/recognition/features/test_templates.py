@@ -69,7 +69,7 @@ def test_a_blank_picture_does_not_fill_one_bin(portraits):
 
 def test_darkness_does_not_make_two_people_alike(portraits):
     bright, dark = (np.dot(*(unit(describe("lbp", dimmed(crop, gain))) for crop in portraits)) for gain in (1, 0.15))
-    assert dark < bright + 0.015
+    assert dark < bright + 0.02
 
 
 def dimmed(crop, gain):

@@ -12,6 +12,8 @@ from streamproc.cli import evaluate, exporting, forgetting, indexing, people, re
 from streamproc.cli.options import Data, Models, Places, add_config_option
 from streamproc.cli.running import run_program, show_notices
 
+_KEEP_MEMORY = "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x4000000"
+
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
@@ -70,6 +72,8 @@ def _start(
 def main() -> None:
     # After each product, OpenBLAS's threads spin for 2 to this power cycles. The default can double our CPU time.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    # For the processes that scan. Handing memory back after each picture, in small pages, costs them 3%.
+    os.environ.setdefault("GLIBC_TUNABLES", _KEEP_MEMORY)
     add_config_option(program := cast(TyperGroup, typer.main.get_command(app)))
     show_notices()
     run_program(lambda: program(prog_name="streamproc"))

@@ -54,9 +54,11 @@ def open_video(
         ) from None
 
 
-def open_headers(path: Path) -> AbstractContextManager[tuple[InputContainer, av.VideoStream]]:
+def open_headers(
+    path: Path, hardware: str | None = None
+) -> AbstractContextManager[tuple[InputContainer, av.VideoStream]]:
     """Without decoding the first pictures, as FFmpeg otherwise does: so one that is too large costs nothing."""
-    return open_video(path, codec_whitelist="none")
+    return open_video(path, hardware, codec_whitelist="none")
 
 
 def has_loose_timestamps(container: InputContainer) -> bool:

@@ -21,8 +21,10 @@ class Stamped(NamedTuple):
 class Decoder:
     """With `quick`, it skips the frames that no other depends on, and needless filtering. Damage does not raise."""
 
-    def __init__(self, container: InputContainer, stream: av.VideoStream, quick: bool) -> None:
-        self._codec = stream.codec_context
+    def __init__(
+        self, container: InputContainer, stream: av.VideoStream, quick: bool, codec: av.VideoCodecContext
+    ) -> None:
+        self._codec = codec
         self.rate = float(frame_rate(stream))
         self.damaged = False
         # A broadcast recording may begin within a group of pictures, which is no damage.

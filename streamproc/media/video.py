@@ -8,7 +8,7 @@ import av
 from av.container import InputContainer
 
 from streamproc import settings
-from streamproc.media.container import has_loose_timestamps, open_video, origin, stated_duration
+from streamproc.media.container import has_loose_timestamps, open_headers, open_video, origin, stated_duration
 from streamproc.media.decoded import Display
 from streamproc.media.decoder import Decoder, Stamped
 from streamproc.media.frame import Frame
@@ -57,7 +57,7 @@ class VideoReader:
         """Returns where it landed if it gave up, having given nothing."""
         start, end = self._stretch.start or 0.0, self._stretch.end
         spacing = settings.FRAME_SPACING_S if self._quick else SAME_TIME_S
-        self.end, self._decoders, self._display = 0.0, [], None
+        self.end, self._display = 0.0, None
         with ExitStack() as files:
             container, stream = files.enter_context(open_video(self._path, self._hardware))
             seeks = seek_to > 0 and self._seekable
@@ -81,7 +81,8 @@ class VideoReader:
     def _pictures(
         self, files: ExitStack, container: InputContainer, stream: av.VideoStream, packets: Packets
     ) -> Iterator[Stamped]:
-        decoder, unit = self._decoder(container, stream), float(stream.time_base or 1)
+        decoder, unit = Decoder(container, stream, self._quick, stream.codec_context), float(stream.time_base or 1)
+        self._decoders = [decoder]
         if not (decoder.may_skip and (is_empty := self._is_empty)):
             return decoder.pictures(packets)
         end = float("inf") if self._stretch.end is None else self._stretch.end + SAME_TIME_S
@@ -95,13 +96,14 @@ class VideoReader:
             return display is not None and is_empty(display.frame(stamped.picture, time))
 
         def second_decoder() -> Decoder:
-            return self._decoder(*files.enter_context(open_video(self._path, self._hardware)))
+            # Opening in full decodes a key frame. Only formats without headers need that again.
+            opened = open_video if has_loose_timestamps(container) else open_headers
+            _, same_stream = files.enter_context(opened(self._path, self._hardware))
+            same_stream.codec_context.reorder_depth = stream.codec_context.reorder_depth
+            self._decoders.append(Decoder(container, stream, self._quick, same_stream.codec_context))
+            return self._decoders[-1]
 
         return leaping(packets, decoder, second_decoder, reach, shows_nobody)
-
-    def _decoder(self, container: InputContainer, stream: av.VideoStream) -> Decoder:
-        self._decoders.append(Decoder(container, stream, self._quick))
-        return self._decoders[-1]
 
     def _timed(
         self, container: InputContainer, stream: av.VideoStream, pictures: Iterator[Stamped]

@@ -71,11 +71,11 @@ LEVEL_WITHIN, TURN_BY_ROLL, LEVELLING_LOSS = 6, ((-15, 15), (-30, 30)), 0.01
 kept unless its score falls by the third."""
 TILTED_SCORE, UPRIGHT_SCORE, TILT_GAIN = 0.3, 0.87, 0.035
 """A proposal that scores between the first two may be tilted. It is, if a turned window scores this much more."""
-SMALLEST_TILTED_PX = 30
+SMALLEST_TILTED_PX, TILTED_PROPOSAL_SCORE = 30, 0.14
 SIDEWAYS_SCAN_PX, SIDEWAYS_INTERVAL_S = 448, 1.9
 """Footage in which no face has been seen yet is also scanned sideways: at this size, this often."""
-COMMON_SIZE_USES, COMMON_LARGE_SHARE, MOST_NETWORKS = 16, 0.15, 9
-"""A size of picture that the detector has met this often gets a network of its own, while there are few. A large
+COMMON_SIZE_PIXELS, COMMON_LARGE_SHARE, MOST_NETWORKS = 5_000_000, 0.15, 9
+"""A size of picture gets a network of its own, while there are few, once this many pixels have come in it. A large
 one, whose network takes 40 MB, must also make up this share of the scans."""
 SMALLEST_FACE_PX = 14
 PROPOSAL_SCORE, MOST_PROPOSALS = 0.07, 500
@@ -141,6 +141,9 @@ CROPS_PER_TRACK = 6
 FIRST_CROP_S = 0.55
 CROP_INTERVAL_BY_CLARITY_S = (8.5, 10.3), (0.35, 1.7)
 """The best sighting of each interval becomes a crop. Clarity is the length of the clearest descriptor."""
+BETTER_CROP = 1.2
+"""A sighting that waits to become a crop is passed over for one that had to be described, unless it is this many
+times as good as that one and as every crop."""
 LONGEST_CROP_INTERVAL_S, DRIFTED_CROP_INTERVAL_S = 4.0, 1.7
 """The longer a face stays, the longer the interval: up to the first, or the second if its look has drifted."""
 TINY_FACE_PX, TINY_CROP_INTERVAL_S = 28, 1.4

@@ -53,9 +53,10 @@ class FaceSearch:
         """The same face with finer landmarks: the mean of several views, unless the first leaves no doubt."""
         first = self._again(frame, face, *settings.CLOSE_VIEWS[0])
         is_clear = first is not None and first.score >= settings.CLEAR_SCORE
-        if not is_clear:
-            # A round head scores well at wrong angles too, so a tilt that was assumed is questioned.
-            tilts = _others(face.tilt) if face.tilt or thorough else _beside(face.tilt, settings.NEAR_TILT)
+        # A round head scores well at wrong angles too, so a tilt that was assumed is questioned.
+        is_questioned = thorough or face.tilt
+        if not is_clear and (is_questioned or not first or first.score < settings.UPRIGHT_SCORE):
+            tilts = _others(face.tilt) if is_questioned else _beside(face.tilt, settings.NEAR_TILT)
             if (upright := self._uprighted(frame, face, [face.tilt, *tilts])).tilt != face.tilt:
                 face, first = upright, self._again(frame, upright, *settings.CLOSE_VIEWS[0])
         first = first and self._levelled(frame, first)
@@ -86,10 +87,10 @@ class FaceSearch:
             if _is_among(proposal, faces):
                 continue
             face = self._nearest(frame, proposal.box, settings.TIGHT_WINDOW_FACES, proposal.tilt, settings.TILTED_SCORE)
-            if face and face.score < settings.UPRIGHT_SCORE:
+            if face and face.score < settings.UPRIGHT_SCORE and proposal.score >= settings.TILTED_PROPOSAL_SCORE:
                 face = self._uprighted(frame, face, _others(face.tilt))
             face = max(face or proposal, proposal, key=lambda face: face.score)
-            if face.score >= settings.NEW_FACE_SCORE and self._is_usable(face, frame) and not _is_among(face, faces):
+            if face.score >= settings.NEW_FACE_SCORE and self.is_usable(face, frame) and not _is_among(face, faces):
                 faces.append(face)
         return faces[first_new:]
 
@@ -119,9 +120,9 @@ class FaceSearch:
         return min((f for f in faces if is_near(box, f.box)), key=lambda face: box.distance(face.box), default=None)
 
     def _within(self, frame: Frame, view: View, least: float = settings.FOLLOW_SCORE) -> list[Face]:
-        return [face for face in view.faces(frame, self._detector, least) if self._is_usable(face, frame)]
+        return [face for face in view.faces(frame, self._detector, least) if self.is_usable(face, frame)]
 
-    def _is_usable(self, face: Face, frame: Frame) -> bool:
+    def is_usable(self, face: Face, frame: Frame) -> bool:
         in_view = face.box.scaled(0.5).intersection(frame.box).area > 0
         admitted = self._zones is None or self._zones.admit(face, frame)
         return face.box.size >= settings.SMALLEST_FACE_PX and in_view and admitted

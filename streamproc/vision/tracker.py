@@ -123,7 +123,9 @@ class Tracker:
     def _near_trails(self, frame: Frame, shift: tuple[float, float]) -> list[Face]:
         faces = []
         for trail in self._trails:
-            face = trail.unmoved_in(frame) or self._search.near(frame, trail.expected(frame.time), trail.tilt)
+            face = trail.unmoved_in(frame)
+            if not (face and self._search.is_usable(face, frame)):
+                face = self._search.near(frame, trail.expected(frame.time), trail.tilt)
             if not face and not trail.is_lost:
                 # The face stopped, or the camera jerked.
                 face = self._search.near(frame, trail.box.shifted(*shift), trail.tilt)

@@ -85,7 +85,8 @@ class Trail:
         """Ask the descriptors, when position and look cannot be trusted."""
         if not sighting.is_croppable:
             return False
-        if self._candidate and all(self._candidate.quality > crop.quality for crop in self._crops):
+        best = max([sighting.quality, *(crop.quality for crop in self._crops)])
+        if self._candidate and self._candidate.quality > settings.BETTER_CROP * best:
             self._take_candidate()
         if not self._resembles(sighting):
             self._take_candidate()

@@ -57,8 +57,8 @@ class YuNet:
 
     def _has_become_common(self, size: tuple[int, int]) -> bool:
         self._uses[size] += 1
-        is_large = size[0] * size[1] > settings.SCAN_PX**2
-        needed = max(settings.COMMON_SIZE_USES, is_large * settings.COMMON_LARGE_SHARE * self._scans)
+        is_large = (pixels := size[0] * size[1]) > settings.SCAN_PX**2
+        needed = max(settings.COMMON_SIZE_PIXELS / pixels, is_large * settings.COMMON_LARGE_SHARE * self._scans)
         return self._uses[size] >= needed and len(self._networks) < settings.MOST_NETWORKS
 
 

@@ -84,8 +84,9 @@ def test_a_dissolve_ends_the_track_within_it(follow, before, length, after):
     pairs = zip(clip([Visit(GRACE, 0, 99)], seconds), clip([Visit(EILEEN, 0, 99)], seconds), strict=True)
     shares = np.clip((np.arange(999) / RATE - before) / length, 0, 1)
     found = follow(cv2.addWeighted(a, 1 - share, b, share, 0) for (a, b), share in zip(pairs, shares, strict=False))
-    assert max(end for name, _, end in found if name == "G") == pytest.approx(before + length / 2, abs=length / 2)
-    assert min(start for name, start, _ in found if name == "E") == pytest.approx(before + length / 2, abs=length / 2)
+    middle = pytest.approx(before + length / 2, abs=length / 2 + settings.CALM_LOOK_INTERVAL_S / 2)
+    assert max(end for name, _, end in found if name == "G") == middle
+    assert min(start for name, start, _ in found if name == "E") == middle
 
 
 @pytest.mark.parametrize("seconds", [2, 6])

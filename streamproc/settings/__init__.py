@@ -51,6 +51,8 @@ TRUNCATED_BY_S = 1.0
 
 SCAN_PX, SCAN_INTERVAL_S = 640, 0.63
 """The whole frame is scanned at this size, this often, if it has changed: so within any 0.8 s visit."""
+LARGEST_SCAN_SCALE, SMALLEST_SCAN_PX = 0.6, 256
+"""A smaller frame is scanned at this scale, which finds faces from about 22 pixels."""
 CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 9.9
 """And at this size, for faces down to a hundredth of its length."""
 PATCH_PX, PATCH_FILL = 320, 0.6
@@ -82,7 +84,8 @@ PROPOSAL_SCORE, MOST_PROPOSALS = 0.07, 500
 """In a scan, where small faces score low; a window then judges the proposal."""
 FOLLOW_SCORE = 0.5
 NEW_FACE_SCORE = 0.65
-CROP_SCORE = 0.7
+CROP_SCORE, FIRST_CROP_SCORE = 0.7, 0.79
+"""The second spares describing what never looks much like a face, such as the back of a head."""
 SURE_SCORE = 0.82
 """A track or a photo's face is kept only if one of its crops scores this."""
 SAME_FACE_IOU = 0.3
@@ -139,7 +142,7 @@ PROFILE_QUALITY_LOSS = 0.45
 
 CROPS_PER_TRACK = 6
 FIRST_CROP_S = 0.55
-CROP_INTERVAL_BY_CLARITY_S = (8.5, 10.3), (0.35, 1.7)
+CROP_INTERVAL_BY_CLARITY_S = (8.5, 10.3), (0.39, 1.7)
 """The best sighting of each interval becomes a crop. Clarity is the length of the clearest descriptor."""
 BETTER_CROP = 1.2
 """A sighting that waits to become a crop is passed over for one that had to be described, unless it is this many

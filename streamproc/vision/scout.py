@@ -49,14 +49,14 @@ class Scout:
             return self._scan(frame, change, settings.CLOSE_SCAN_PX, known)
         if (urgent or frame.time >= self.next_scan) and (change := thumbnail.change_from(self._last.thumbnail)):
             self._last = _Scan(frame.time, thumbnail)
-            return self._scan(frame, change, settings.SCAN_PX, known)
+            return self._scan(frame, change, _side(frame, settings.SCAN_PX), known)
         return []
 
     def finds_nobody(self, frame: Frame) -> bool:
         """Whoever it does find is left for `new_faces`."""
         thumbnail = Thumbnail(frame)
         if change := thumbnail.change_from(self._last.thumbnail):
-            if self._scan(frame, change, settings.SCAN_PX, []):
+            if self._scan(frame, change, _side(frame, settings.SCAN_PX), []):
                 return False
             self._last = _Scan(frame.time, thumbnail)
         return True
@@ -71,9 +71,15 @@ class Scout:
             self._next_sideways = frame.time + settings.SIDEWAYS_INTERVAL_S
             for tilt in SIDEWAYS:
                 certain += of_certain_tilt(
-                    self._search.where_changed(frame, change, settings.SIDEWAYS_SCAN_PX, certain, tilt)
+                    self._search.where_changed(frame, change, _side(frame, settings.SIDEWAYS_SCAN_PX), certain, tilt)
                 )
             faces = distinct(faces + certain)
         self._has_seen_face = bool(certain)
         self.tilts = self.tilts | sideways_tilts(certain)
         return faces
+
+
+def _side(frame: Frame, longest: int) -> int:
+    """Small video is reduced too: its own size would add only faces that are too small to name."""
+    reduced = round(settings.LARGEST_SCAN_SCALE * max(frame.width, frame.height))
+    return min(longest, max(reduced, settings.SMALLEST_SCAN_PX))

@@ -124,8 +124,10 @@ class Trail:
         self._emit(self.end, self._unchecked, ended=True)
 
     def _is_news(self, sighting: Sighting) -> bool:
-        """A few crops of an unchanged face quiet the noise; more add nothing."""
-        if self._latest and len(self._crops) >= settings.STILL_CROPS:
+        """Whether it is worth a crop. A few of an unchanged face quiet the noise; more add nothing."""
+        if not self._latest:
+            return sighting.face.score >= settings.FIRST_CROP_SCORE
+        if len(self._crops) >= settings.STILL_CROPS:
             return sighting.is_croppable and sighting.change_from(self._latest.look) >= settings.STILL_CHANGE
         return sighting.is_croppable
 

@@ -52,9 +52,9 @@ TRUNCATED_BY_S = 1.0
 SCAN_PX, SCAN_INTERVAL_S = 640, 0.63
 """The whole frame is scanned at this size, this often, if it has changed: so within any 0.8 s visit."""
 LARGEST_SCAN_SCALE, SMALLEST_SCAN_PX = 0.6, 256
-"""A smaller frame is scanned at this scale, which finds faces from about 22 pixels."""
+"""No scan of a video is finer than this scale, which finds faces from about 22 pixels."""
 CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 9.9
-"""And at this size, for faces down to a hundredth of its length."""
+"""And at this size, for faces down to an eightieth of its length."""
 PATCH_PX, PATCH_FILL = 320, 0.6
 """A change that spans no more than this share of such a patch of a close scan gets just that patch."""
 CLOSE_UP_MARGIN = 1.25
@@ -145,8 +145,8 @@ FIRST_CROP_S = 0.55
 CROP_INTERVAL_BY_CLARITY_S = (8.5, 10.3), (0.39, 1.7)
 """The best sighting of each interval becomes a crop. Clarity is the length of the clearest descriptor."""
 BETTER_CROP = 1.2
-"""A sighting that waits to become a crop is passed over for one that had to be described, unless it is this many
-times as good as that one and as every crop."""
+"""Unless it is this many times as good as every crop, a sighting that waits to become one is passed over: for one
+that had to be described, and at the end of a calm track whose look has not drifted."""
 LONGEST_CROP_INTERVAL_S, DRIFTED_CROP_INTERVAL_S = 4.0, 1.7
 """The longer a face stays, the longer the interval: up to the first, or the second if its look has drifted."""
 TINY_FACE_PX, TINY_CROP_INTERVAL_S = 28, 1.4

@@ -49,20 +49,21 @@ class Scout:
             return self._scan(frame, change, settings.CLOSE_SCAN_PX, known)
         if (urgent or frame.time >= self.next_scan) and (change := thumbnail.change_from(self._last.thumbnail)):
             self._last = _Scan(frame.time, thumbnail)
-            return self._scan(frame, change, _side(frame, settings.SCAN_PX), known)
+            return self._scan(frame, change, settings.SCAN_PX, known)
         return []
 
     def finds_nobody(self, frame: Frame) -> bool:
         """Whoever it does find is left for `new_faces`."""
         thumbnail = Thumbnail(frame)
         if change := thumbnail.change_from(self._last.thumbnail):
-            if self._scan(frame, change, _side(frame, settings.SCAN_PX), []):
+            if self._scan(frame, change, settings.SCAN_PX, []):
                 return False
             self._last = _Scan(frame.time, thumbnail)
         return True
 
     def _scan(self, frame: Frame, change: Motion, longest_side: int, known: list[Face]) -> list[Face]:
         faces: list[Face] = []
+        longest_side = _side(frame, longest_side)
         for tilt in sorted(self.tilts, reverse=True):
             faces += self._search.where_changed(frame, change, longest_side, known + faces, tilt)
         if self._has_seen_face:

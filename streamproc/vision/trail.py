@@ -85,8 +85,7 @@ class Trail:
         """Ask the descriptors, when position and look cannot be trusted."""
         if not sighting.is_croppable:
             return False
-        best = max([sighting.quality, *(crop.quality for crop in self._crops)])
-        if self._candidate and self._candidate.quality > settings.BETTER_CROP * best:
+        if self._has_better_candidate(sighting.quality):
             self._take_candidate()
         if not self._resembles(sighting):
             self._take_candidate()
@@ -119,9 +118,19 @@ class Trail:
             self._take_candidate()
 
     def close(self) -> None:
+        if (
+            self._candidate
+            and self.is_calm
+            and not (self._has_drifted(self._candidate) or self._has_better_candidate())
+        ):
+            self._candidate = None
         while self._candidate:
             self._take_candidate()
         self._emit(self.end, self._unchecked, ended=True)
+
+    def _has_better_candidate(self, than: float = 0.0) -> bool:
+        best = max([than, *(crop.quality for crop in self._crops)])
+        return self._candidate is not None and self._candidate.quality > settings.BETTER_CROP * best
 
     def _is_news(self, sighting: Sighting) -> bool:
         """Whether it is worth a crop. A few of an unchanged face quiet the noise; more add nothing."""

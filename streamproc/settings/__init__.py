@@ -145,8 +145,8 @@ FIRST_CROP_S = 0.55
 CROP_INTERVAL_BY_CLARITY_S = (8.5, 10.3), (0.39, 1.7)
 """The best sighting of each interval becomes a crop. Clarity is the length of the clearest descriptor."""
 BETTER_CROP = 1.2
-"""Unless it is this many times as good as every crop, a sighting that waits to become one is passed over: for one
-that had to be described, and at the end of a calm track whose look has not drifted."""
+"""A sighting that waits to become a crop is passed over for one that had to be described, unless it is this many
+times as good as that one and as every crop."""
 LONGEST_CROP_INTERVAL_S, DRIFTED_CROP_INTERVAL_S = 4.0, 1.7
 """The longer a face stays, the longer the interval: up to the first, or the second if its look has drifted."""
 TINY_FACE_PX, TINY_CROP_INTERVAL_S = 28, 1.4

@@ -118,17 +118,11 @@ class Trail:
             self._take_candidate()
 
     def close(self) -> None:
-        if (
-            self._candidate
-            and self.is_calm
-            and not (self._has_drifted(self._candidate) or self._has_better_candidate())
-        ):
-            self._candidate = None
         while self._candidate:
             self._take_candidate()
         self._emit(self.end, self._unchecked, ended=True)
 
-    def _has_better_candidate(self, than: float = 0.0) -> bool:
+    def _has_better_candidate(self, than: float) -> bool:
         best = max([than, *(crop.quality for crop in self._crops)])
         return self._candidate is not None and self._candidate.quality > settings.BETTER_CROP * best
 

@@ -51,6 +51,8 @@ TRUNCATED_BY_S = 1.0
 
 SCAN_PX, SCAN_INTERVAL_S = 640, 0.63
 """The whole frame is scanned at this size, this often, if it has changed: so within any 0.8 s visit."""
+SMALL_FACE_PX, SMALL_FACES_SCAN_PX = 23, 896
+"""Once a face is this small in that scan, where one in ten is missed, later scans are at this size."""
 LARGEST_SCAN_SCALE, SMALLEST_SCAN_PX = 0.6, 256
 """No scan of a video is finer than this scale, which finds faces from about 22 pixels."""
 CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 9.9
@@ -216,9 +218,9 @@ STRANGER_BELOW, STRANGER_QUALITY, STRANGER_YAW, STRANGER_CLARITY = 0.3, 0.55, 30
 
 With a less clear one, enrolled people in the dark score as low.
 """
-RECURRENCE_SIMILARITY, RECURRENCE_REACH, RECURRENCE_MARGIN = 0.69, 0.15, 0.02
+RECURRENCE_SIMILARITY, RECURRENCE_REACH, RECURRENCE_MARGIN = 0.7, 0.15, 0.02
 """A track no more than the second under its threshold takes the name of one that is the third over, if they are this
-alike and in one video. Dark, blurred strangers under one camera reach 0.68."""
+alike and filmed on one day. Dark, blurred strangers under one camera reach 0.68."""
 APPEARANCE_GAP_S = 1.0
 """One person's tracks this close are one appearance."""
 NAMING_BATCH, DESCRIBING_BATCH = 5000, 50

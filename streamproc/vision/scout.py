@@ -29,6 +29,7 @@ class Scout:
         self.tilts = tilts
         """The right angles at which it scans: these, and those of the first faces, unless one of them is upright."""
         self._last = self._last_close = _NEVER
+        self._scan_px = settings.SCAN_PX
         self._next_sideways, self._has_seen_face = float("-inf"), False
 
     @property
@@ -49,14 +50,14 @@ class Scout:
             return self._scan(frame, change, settings.CLOSE_SCAN_PX, known)
         if (urgent or frame.time >= self.next_scan) and (change := thumbnail.change_from(self._last.thumbnail)):
             self._last = _Scan(frame.time, thumbnail)
-            return self._scan(frame, change, settings.SCAN_PX, known)
+            return self._scan(frame, change, self._scan_px, known)
         return []
 
     def finds_nobody(self, frame: Frame) -> bool:
         """Whoever it does find is left for `new_faces`."""
         thumbnail = Thumbnail(frame)
         if change := thumbnail.change_from(self._last.thumbnail):
-            if self._scan(frame, change, settings.SCAN_PX, []):
+            if self._scan(frame, change, self._scan_px, []):
                 return False
             self._last = _Scan(frame.time, thumbnail)
         return True
@@ -66,6 +67,9 @@ class Scout:
         longest_side = _side(frame, longest_side)
         for tilt in sorted(self.tilts, reverse=True):
             faces += self._search.where_changed(frame, change, longest_side, known + faces, tilt)
+        small = settings.SMALL_FACE_PX * max(frame.width, frame.height) / settings.SCAN_PX
+        if any(face.box.size < small for face in of_certain_tilt(faces)):
+            self._scan_px = settings.SMALL_FACES_SCAN_PX
         if self._has_seen_face:
             return faces
         if not (certain := of_certain_tilt(known + faces)) and frame.time >= self._next_sideways:

@@ -11,11 +11,11 @@ GOOD = like(ADA, 0.66, BEA)
 POOR = like(ADA, 0.25, like(BEA, 0.8, CY))
 
 
-def index(footage, *tracks):
+def index(footage, *tracks, hour=0):
     with footage.open() as db:
         with db.writing():
-            source = sources.add(db, "content")
-            sources.link(db, footage.library.folder / "a.mp4", source.id, 0, 0, 0)
+            source = sources.add(db, f"content {hour}")
+            sources.link(db, footage.library.folder / f"{hour}.mp4", source.id, 0, 0, 3600 * hour)
         recorder = Recorder(db)
         recorder.store(source, 0, Scan(list(tracks), 60, None))
         recorder.finish(source, Layout(60, None))
@@ -23,13 +23,15 @@ def index(footage, *tracks):
 
 
 @pytest.mark.parametrize("enrolled_first", [True, False])
-def test_a_good_view_names_a_poor_one_in_the_same_video_only(footage, enrolled_first):
+def test_a_good_view_names_a_poor_one_of_the_same_day_only(footage, enrolled_first):
     if enrolled_first:
         footage.enroll("Ada", ADA)
-    ids = [*index(footage, track(GOOD), track(POOR, 30, poor=True)), *footage.each(POOR, poor=True)]
+    poor = track(POOR, 30, poor=True)
+    ids = [*index(footage, poor, hour=1), *index(footage, track(GOOD), poor, hour=5)]
+    ids += [*index(footage, poor, hour=9), *index(footage, poor, hour=30)]
     if not enrolled_first:
         footage.enroll("Ada", ADA)
-    assert footage.names(*ids) == ["Ada", "Ada", None]
+    assert footage.names(*ids) == ["Ada"] * 4 + [None]
 
 
 def test_a_lent_name_goes_when_the_lender_is_rejected_and_comes_back_with_undo(footage):

@@ -187,7 +187,7 @@ QUANTISED_DEVIATIONS, QUANTISED_FROM_CHANNELS = 12, 64
 """SFace's 8-bit values reach this far from each channel's mean. Narrower layers gain no speed, and stay as floats."""
 HIGHLIGHT_LEVEL, MAX_GAIN = 200, 4
 """A dark face is brightened until its highlights reach this level, by at most this factor."""
-CHANCE_THRESHOLD, CHANCE_THRESHOLD_PER_LOG_PEOPLE = 0.2755, 0.021
+CHANCE_THRESHOLD, CHANCE_THRESHOLD_PER_LOG_PEOPLE = 0.271, 0.023
 """Under 1% of strangers' photos pass, with 3 to 125 people enrolled."""
 USUAL_RESEMBLANCE = 0.06
 """A track's mean score against everyone but its nearest person. Any excess raises the threshold."""
@@ -196,7 +196,7 @@ POOR_SAMPLE_SURCHARGE = (0.4, 0.6), (0.05, 0.0)
 LOOK_ALIKE_SURCHARGE_BY_SAMPLES = (1, 3), (0.0, 0.03)
 LOOK_ALIKE_THRESHOLD_BY_CROPS = (1, 3), (0.44, 0.48)
 """For a good frontal face. Relatives and look-alikes reach 0.42, and more when pooled."""
-PHOTO_RELIEF_BY_PEOPLE = (15, 100), (0.0, 0.04)
+PHOTO_RELIEF_BY_PEOPLE = (15, 100), (0.0, 0.027)
 """For a single crop. With many people enrolled, a relative is likely among them, and the margin tells the two apart."""
 RELIEF_BY_YAW = (12, 40), (0.0, 0.11)
 RELIEF_BY_QUALITY = (0.45, 0.58), (0.1, 0.0)

@@ -71,8 +71,12 @@ class Trail:
         return is_slow and not self.is_lost and self._clarity() >= settings.CALM_CLARITY
 
     def unmoved_in(self, frame: Frame) -> Face | None:
-        """The face as it was last detected, if its pixels have stayed the same."""
-        if self.is_lost or math.hypot(*self._velocity) > settings.STILL_FACES_PER_S * self.box.size:
+        """The face as it was last detected, if its pixels have stayed the same. A doubtful one must prove itself."""
+        if (
+            self.is_lost
+            or not self._is_sure
+            or math.hypot(*self._velocity) > settings.STILL_FACES_PER_S * self.box.size
+        ):
             return None
         is_same = self._detected.change_from(look_at(frame, self.box)) < settings.STILL_CHANGE
         return self.last.face if is_same else None

@@ -137,6 +137,8 @@ def _outages(camera: str, spells: Iterator[tuple[str, float, float, str | None]]
     for _, start, end, problem in spells:
         if known_to is not None and start > known_to + live.IDLE_STATUS_S:
             found.append(Outage(camera, known_to, start, UNWATCHED))
+        elif found and start < (found[-1].end or start):
+            found[-1] = found[-1]._replace(end=start)  # The first pictures were still waiting when it was last noted.
         if problem and found and found[-1].end == start and found[-1].cause != UNWATCHED:
             found[-1] = found[-1]._replace(end=end)  # One outage, though its symptom changed.
         elif problem:

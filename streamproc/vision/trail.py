@@ -188,7 +188,9 @@ class Trail:
     def _split(self, steps: list[_Step], old_look: Image, new: Crop) -> list[_Step]:
         """End the track among `steps`, the last of which is someone else. Gives those of the new track."""
         leaning = [likeness(step.look, old_look) - likeness(step.look, steps[-1].look) for step in steps[:-1]]
-        first_new = int(np.argmax(np.cumsum([0, *leaning])))
+        # After a crop that showed both people, all that follows is the new one's.
+        is_past_blend = self._latest is not None and _is_blend(self._latest.crop, new)
+        first_new = 0 if is_past_blend else int(np.argmax(np.cumsum([0, *leaning])))
         last_old = (steps[first_new - 1].waypoint if first_new else self._path[-1]).time
         margin = min(steps[first_new].waypoint.time - last_old, settings.LOOK_INTERVAL_S) / 2
         if (before_blend := self._drop_blends(new)) is None:
@@ -201,11 +203,11 @@ class Trail:
 
     def _drop_blends(self, new: Crop) -> float | None:
         """In a slow dissolve the latest crops show both people. Gives the time at which the track then ends."""
-        blended = min((c.time for c in self._crops if similarity(new, [c]) >= settings.BLEND_SIMILARITY), default=0.0)
+        blended = min((crop.time for crop in self._crops if _is_blend(crop, new)), default=0.0)
         kept = [crop for crop in self._crops if crop.time < blended]
         if max(self._crops, key=lambda crop: crop.quality) not in kept:
             return None
-        end = (kept[-1].time + blended) / 2
+        end = blended - min(blended - kept[-1].time, settings.LONGEST_CROP_INTERVAL_S) / 2
         self._crops, self._path = kept, [waypoint for waypoint in self._path if waypoint.time <= end]
         return end
 
@@ -216,3 +218,7 @@ class Trail:
             self._picture = self._picture or Picture.of(self._best)
             track = Track(self.start, end, path, self._crops, self._picture)
             self._on_change(TrackChange(self.key, track, self._best, ended))
+
+
+def _is_blend(crop: Crop, successor: Crop) -> bool:
+    return similarity(successor, [crop]) >= settings.BLEND_SIMILARITY

@@ -6,7 +6,7 @@ score, which is under its threshold; so it never lends the name on, and is decid
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from streamproc import settings
 from streamproc.library import corrections, track_faces
 from streamproc.library.database import LISTED, Database
+from streamproc.settings.grouping import DOUBTED_FROM
 from streamproc.vision.face import Floats
 
 _DAY_S = 24 * 3600
@@ -53,33 +54,47 @@ class _Track(NamedTuple):
 def lend_names(db: Database, track_ids: Sequence[int]) -> None:
     """Among the tracks that share their day, and their nearest person, with one of these."""
     tracks = map(_Track._make, db.execute(_ALIKE, [json.dumps(list(track_ids))]))
+    rejected = corrections.rejected_tracks(db)
     changes = [
         ("named" if recurs else "unclear", track.id)
-        for _, alike in groupby(tracks, lambda track: (track.day, track.person))
-        for track, recurs in _judged(db, list(alike))
+        for (_, person), alike in groupby(tracks, lambda track: (track.day, track.person))
+        for track, recurs in _judged(db, list(alike), rejected.get(person, []))
         if recurs != track.is_named
     ]
     db.executemany("UPDATE tracks SET status = ? WHERE id = ?", changes)
 
 
-def _judged(db: Database, tracks: list[_Track]) -> Iterator[tuple[_Track, bool]]:
-    """Each that falls short of the name, and whether it is the very face of one that is well past it."""
+def borrowers(db: Database) -> list[int]:
+    return [track for (track,) in db.execute("SELECT id FROM tracks WHERE certainty < 0")]
+
+
+def _judged(db: Database, tracks: list[_Track], rejected: list[int]) -> Iterator[tuple[_Track, bool]]:
+    """Each that falls short of the name, and whether it gets it."""
     short = [track for track in tracks if -settings.RECURRENCE_REACH <= track.excess < 0]
-    sure = [track for track in tracks if track.is_named and track.excess >= settings.RECURRENCE_MARGIN]
-    if not (short and sure):
-        yield from ((track, False) for track in short)
-        return
-    corrected, vectors = corrections.verdicts(db, (track.id for track in short)), _vectors(db, short + sure)
-    sources, starts, ends = np.array([(track.source, track.start, track.end) for track in sure]).T
-    for track, face in zip(short, vectors, strict=False):
-        is_same = (vectors[len(short) :] @ face).max() >= settings.RECURRENCE_SIMILARITY
-        # Two faces seen at once are two people.
+    named = [track for track in tracks if track.is_named and track.excess >= 0]
+    sure = [track.id for track in named if track.excess >= settings.RECURRENCE_MARGIN]
+    same = _recurring(db, short, sure, rejected) if short and sure else []
+    # Two faces seen at once are two people.
+    sources, starts, ends = np.reshape([(track.source, track.start, track.end) for track in same + named], (-1, 3)).T
+    alone = set()
+    for number, track in enumerate(same):
         at_once = (sources == track.source) * (ends.clip(max=track.end) - starts.clip(min=track.start))
-        yield track, bool(is_same and at_once.max() <= settings.LOOK_INTERVAL_S and track.id not in corrected)
+        if np.delete(at_once, number).max() <= settings.LOOK_INTERVAL_S:
+            alone.add(track.id)
+    return ((track, track.id in alone) for track in short)
 
 
-def _vectors(db: Database, tracks: list[_Track]) -> Floats:
+def _recurring(db: Database, tracks: list[_Track], sure: list[int], rejected: list[int]) -> list[_Track]:
+    """Those that are the very face of a `sure` track, and on which no correction bears."""
     ids = [track.id for track in tracks]
-    evidence = track_faces.evidence(db, ids)
+    corrected, faces = corrections.verdicts(db, ids), _vectors(db, ids)
+    recurs = (faces @ _vectors(db, sure).T).max(1) >= settings.RECURRENCE_SIMILARITY
+    if rejected:
+        recurs &= (faces @ _vectors(db, rejected).T).max(1) < DOUBTED_FROM
+    return [track for track in compress(tracks, recurs) if track.id not in corrected]
+
+
+def _vectors(db: Database, track_ids: list[int]) -> Floats:
+    evidence = track_faces.evidence(db, track_ids)
     assert evidence
-    return evidence.descriptors[np.searchsorted(evidence.owners, ids)]
+    return evidence.descriptors[np.searchsorted(evidence.owners, track_ids)]

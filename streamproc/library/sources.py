@@ -57,11 +57,11 @@ def files_of(db: Database, source: int) -> dict[Path, float]:
     return {Path(os.fsdecode(path)): dated for path, dated in rows}
 
 
-def copies(db: Database) -> list[list[str]]:
+def copies(db: Database) -> dict[int, list[str]]:
     """The paths of each source that has several."""
     several = "SELECT source_id FROM files GROUP BY source_id HAVING count(*) > 1"
     rows = db.execute(f"SELECT source_id, path FROM files WHERE source_id IN ({several}) ORDER BY source_id")
-    return [[os.fsdecode(path) for _, path in same] for _, same in groupby(rows, itemgetter(0))]
+    return {source: [os.fsdecode(path) for _, path in same] for source, same in groupby(rows, itemgetter(0))}
 
 
 def under(db: Database, roots: Iterable[Path]) -> list[int]:

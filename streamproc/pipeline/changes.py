@@ -31,6 +31,8 @@ class Reconciler:
         self._db = db
         self._seen: set[str] = set()
         self._whereabouts: dict[int, _Whereabouts] = {}
+        self.relinked: set[int] = set()
+        """The known sources whose files have changed, and perhaps their dates with them."""
 
     def reconcile(self, file: MediaFile) -> tuple[Source, Change]:
         """Link the file to the source that has its content, which may be a new one."""
@@ -46,14 +48,17 @@ class Reconciler:
             source = matches[0] if matches else sources.add(db, content)
             was_there = known is not None and known.source.id == source.id
             self._link(file, source.id, may_have_moved=not was_there)
+        if matches:
+            self.relinked.add(source.id)
         return source, "content" if not matches else "none" if was_there else "path"
 
     def drop_deleted_copies(self) -> None:
         """Stop listing a path that is gone from its folder, if another holds the same content."""
-        for paths in sources.copies(self._db):
+        for source, paths in sources.copies(self._db).items():
             deleted = [path for path in paths if path not in self._seen and _is_deleted(path)]
             for path in deleted if len(deleted) < len(paths) else []:
                 sources.unlink(self._db, Path(path))
+                self.relinked.add(source)
 
     def changed_meanwhile(self, source: Source, file: MediaFile) -> str | None:
         """After its scan, which may then be of any mixture, and is asked for again. Gives what to tell the user."""

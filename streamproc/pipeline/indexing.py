@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from streamproc.library import sources
+from streamproc.library import grouping, sources
 from streamproc.library.database import Database
 from streamproc.library.sources import Source
 from streamproc.media.discovery import MediaFile
@@ -44,6 +44,10 @@ class Indexer:
         for task in tasks:
             self._survey(task)
         self._runner.wait_for_all()
+        # Only a source that has a checksum has been scanned before.
+        if dropped or self._reconciler.relinked or any(task.source.checksum for task in tasks):
+            self._recorder.lend_anew(self._reconciler.relinked)
+        grouping.catch_up(self._db)
         if tasks or dropped:
             self._db.tidy()
         self._report.video_seconds = self._progress.video_seconds

@@ -1,6 +1,8 @@
 """Storing what the scans found. Each call is one transaction, and may safely be repeated."""
 
-from streamproc.library import erasures, sources, tracks
+from collections.abc import Iterable
+
+from streamproc.library import erasures, recurrences, sources, tracks
 from streamproc.library.database import Database
 from streamproc.library.naming import Namer
 from streamproc.library.sources import Source
@@ -41,6 +43,13 @@ class Recorder:
                 sources.complete(db, source.id)
                 self._namer.lend_names(tracks.during(db, source.id, 0, float("inf")))
         return [problem for problem in stored.values() if problem]
+
+    def lend_anew(self, redated: Iterable[int]) -> None:
+        """After sources have gone, been scanned again or got other dates: a lent name must not outlive its reason."""
+        db = self._db
+        with db.writing():
+            moved = (track for source in redated for track in tracks.during(db, source, 0, float("inf")))
+            self._namer.lend_names([*recurrences.borrowers(db), *moved])
 
     def _join_at(self, source: Source, time: float) -> None:
         db = self._db

@@ -51,8 +51,8 @@ TRUNCATED_BY_S = 1.0
 
 SCAN_PX, SCAN_INTERVAL_S = 640, 0.63
 """The whole frame is scanned at this size, this often, if it has changed: so within any 0.8 s visit."""
-SMALL_FACE_PX, SMALL_FACES_SCAN_PX = 23, 896
-"""Once a face is this small in that scan, where one in ten is missed, later scans are at this size."""
+SMALL_FACE_PX, SMALL_FACES_SCAN_PX, SMALL_FACES_SCAN_S = 23, 896, 60.0
+"""After a face this small in that scan, where one in ten is missed, scans are at this size for this long."""
 LARGEST_SCAN_SCALE, SMALLEST_SCAN_PX = 0.6, 256
 """No scan of a video is finer than this scale, which finds faces from about 22 pixels."""
 CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 9.9

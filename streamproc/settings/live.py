@@ -59,7 +59,7 @@ MOST_ABSORBED = 20
 BLIND_S = 3.0
 """Without a frame for this long, tracks end: who is there afterwards is for the descriptors to say."""
 BEST_FRAME_JPEG_QUALITY = 80
-SMALL_FACE_PX, SMALL_FACE_S, SMALL_FACE_STAY_S = 40, 2.0, 10.0
+NAMEABLE_FACE_PX, SMALL_FACE_S, SMALL_FACE_STAY_S = 40, 2.0, 10.0
 """A camera is warned about once it has shown faces for this long, and none of this size. A track counts when
 it ends, or has lasted the third."""
 

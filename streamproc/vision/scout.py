@@ -29,7 +29,7 @@ class Scout:
         self.tilts = tilts
         """The right angles at which it scans: these, and those of the first faces, unless one of them is upright."""
         self._last = self._last_close = _NEVER
-        self._scan_px = settings.SCAN_PX
+        self._small_seen = float("-inf")
         self._next_sideways, self._has_seen_face = float("-inf"), False
 
     @property
@@ -50,17 +50,21 @@ class Scout:
             return self._scan(frame, change, settings.CLOSE_SCAN_PX, known)
         if (urgent or frame.time >= self.next_scan) and (change := thumbnail.change_from(self._last.thumbnail)):
             self._last = _Scan(frame.time, thumbnail)
-            return self._scan(frame, change, self._scan_px, known)
+            return self._scan(frame, change, self._scan_px(frame), known)
         return []
 
     def finds_nobody(self, frame: Frame) -> bool:
         """Whoever it does find is left for `new_faces`."""
         thumbnail = Thumbnail(frame)
         if change := thumbnail.change_from(self._last.thumbnail):
-            if self._scan(frame, change, self._scan_px, []):
+            if self._scan(frame, change, self._scan_px(frame), []):
                 return False
             self._last = _Scan(frame.time, thumbnail)
         return True
+
+    def _scan_px(self, frame: Frame) -> int:
+        expects_small = frame.time < self._small_seen + settings.SMALL_FACES_SCAN_S
+        return settings.SMALL_FACES_SCAN_PX if expects_small else settings.SCAN_PX
 
     def _scan(self, frame: Frame, change: Motion, longest_side: int, known: list[Face]) -> list[Face]:
         faces: list[Face] = []
@@ -69,7 +73,7 @@ class Scout:
             faces += self._search.where_changed(frame, change, longest_side, known + faces, tilt)
         small = settings.SMALL_FACE_PX * max(frame.width, frame.height) / settings.SCAN_PX
         if any(face.box.size < small for face in of_certain_tilt(faces)):
-            self._scan_px = settings.SMALL_FACES_SCAN_PX
+            self._small_seen = frame.time
         if self._has_seen_face:
             return faces
         if not (certain := of_certain_tilt(known + faces)) and frame.time >= self._next_sideways:

@@ -25,7 +25,7 @@ def _faces_in(photo: Frame, search: FaceSearch) -> list[Face]:
         coarse = search.everywhere(photo, photos.COARSE_SCAN_PX)
         faces = [face for face in coarse if face.box.size * scale > photos.LARGE_FACE_PX]
     faces += search.everywhere(photo, round(length * scale), faces)
-    if scale < 1 and any(face.box.size * scale < photos.SMALL_FACE_PX for face in faces):
+    if scale < 1 and any(face.box.size * scale < photos.CROWD_FACE_PX for face in faces):
         faces += search.everywhere(photo, round(length * _scale(photo, photos.CLOSE_SCAN_PIXELS)), faces)
     if not of_certain_tilt(faces):
         # A scan, or a camera with no sensor for it, leaves a photo sideways without a tag.

@@ -30,5 +30,5 @@ def test_small_faces_in_a_large_photo_lead_to_the_smaller_ones(search, monkeypat
         head = cv2.resize(eileen().head, (side, side), interpolation=cv2.INTER_AREA)
         picture[200 * place : 200 * place + side, 300 * place : 300 * place + side] = head
     found = crops_in(Frame.of(picture), search)
-    monkeypatch.setattr(photos, "SMALL_FACE_PX", 0)
+    monkeypatch.setattr(photos, "CROWD_FACE_PX", 0)
     assert len(crops_in(Frame.of(picture), search)) < len(found) == len({crop.face.box.x // 100 for crop in found})

@@ -17,11 +17,11 @@ class SmallFaces:
         # Someone who is still coming closer proves nothing yet.
         if change.ended or track.end - track.start > live.SMALL_FACE_STAY_S:
             self._seconds += track.end - track.start
-        if self._warned or self._largest >= live.SMALL_FACE_PX or self._seconds < live.SMALL_FACE_S:
+        if self._warned or self._largest >= live.NAMEABLE_FACE_PX or self._seconds < live.SMALL_FACE_S:
             return None
         self._warned = True
         return (
             f"Camera {self._camera}: its faces so far are at most {self._largest:.0f} pixels, and a reliable name "
-            f"needs {live.SMALL_FACE_PX}. If this {change.frame.width}x{change.frame.height} picture is a "
+            f"needs {live.NAMEABLE_FACE_PX}. If this {change.frame.width}x{change.frame.height} picture is a "
             "substream, use the main stream; else zoom in, or move the camera closer."
         )

@@ -103,7 +103,8 @@ def test_pixels_that_are_not_square_are_made_so(tmp_path):
     ],
 )
 def test_colours_are_those_of_ffmpeg(tmp_path, codec, pixels):
-    path = encode(tmp_path / "a.mov", [backdrop(1)], codec=codec, prepare=lambda s: setattr(s, "pix_fmt", pixels))
+    # With under three frames, x265 gives its packets random stamps.
+    path = encode(tmp_path / "a.mov", [backdrop(1)] * 3, codec=codec, prepare=lambda s: setattr(s, "pix_fmt", pixels))
     with av.open(str(path)) as container:
         expected = next(container.decode(video=0)).to_ndarray(format="bgr24")
     assert difference(next(iter(VideoReader(path, Stretch()))).image(), expected) < 2

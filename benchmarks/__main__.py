@@ -69,7 +69,7 @@ ALL = DEFAULT | {
 
 parser = argparse.ArgumentParser(prog="dev.py bench", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(ALL)}; default: up to footprint")
-parser.add_argument("--seed", type=int, default=601, help="of the scenes and draws; scenes under 400 were tuned on")
+parser.add_argument("--seed", type=int, default=2001, help="of the scenes and draws; those under 1000 were tuned on")
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(ALL):
     parser.error(f"no such benchmark: {', '.join(unknown)}")

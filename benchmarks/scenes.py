@@ -19,7 +19,12 @@ def composed(seed: int, kind: str = "") -> Path:
 
 
 def plain(seed: int) -> None:
-    ours, theirs, our_score, their_score = _compare(folder := composed(seed))
+    """Of three rounds, that with the middle ratio: a busy neighbour can slow either program by a third."""
+    folder = composed(seed)
+    rounds = sorted((_compare(folder) for _ in range(3)), key=lambda runs: runs[1].cpu / runs[0].cpu)
+    ours, theirs, our_score, their_score = rounds[1]
+    for title, (we, they, *_) in (("worst", rounds[0]), ("best", rounds[-1])):
+        report(f"scenes: the baseline's cpu time over ours, {title} round", they.cpu / we.cpu)
     report_speed("scenes", ours, theirs, least=5)
     floor = decode_only("NONREF", *sorted((folder / "videos").iterdir()))
     report("scenes: cpu seconds of decoding the reference frames alone", floor.cpu)

@@ -96,6 +96,7 @@ FORMS = {
     "size changes.h264": Form(f"-t 1.2 {H264} | -ss 1.2 -s 512x288 {H264}"),
     "shape changes.vob": Form("-t 1.2 -vf crop=288:216:0:0 -q:v 3 | -ss 1.2 -s 288x216 -aspect 16:9 -q:v 3"),
     "shape changes.dv": Form(f"-t 1.2 -vf crop=288:216:0:0 {PAL} -aspect 4:3 | -ss 1.2 {PAL} -aspect 16:9"),
+    "shape in the codec alone.mp4": Form(f"-vf scale=192:216,setsar=0 {H264} -bsf h264_metadata=sample_aspect_ratio=2"),
     "absurd pixels.mov": Form(f"-vf setsar=100 {H264}"),
 }  # fmt: skip
 

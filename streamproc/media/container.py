@@ -61,6 +61,17 @@ def open_headers(
     return open_video(path, hardware, codec_whitelist="none")
 
 
+@contextmanager
+def open_cheaply(path: Path, hardware: str | None = None) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+    """As `open_video`. MP4's headers say enough, which spares decoding a key frame twice."""
+    with open_headers(path, hardware) as (container, stream):
+        if container.format.name.startswith("mov"):
+            yield container, stream
+            return
+    with open_video(path, hardware) as opened:
+        yield opened
+
+
 def has_loose_timestamps(container: InputContainer) -> bool:
     """Whether the format lets timestamps be absent, restart or jump, as broadcast formats do."""
     return bool(container.format.flags & _LOOSE)

@@ -63,7 +63,7 @@ class Decoder:
             finally:
                 # The packet may have told the decoder of a new size.
                 check_size(self._codec.width, self._codec.height)
-            aspect = pixel_aspect(self._shaper.sample_aspect_ratio)
+            aspect = pixel_aspect(self._shaper.sample_aspect_ratio or self._codec.sample_aspect_ratio)
             if self._restamps and packet is not None and packet.pts is not None:
                 (heapq.heappushpop if len(stamps) > self._codec.reorder_depth else heapq.heappush)(stamps, packet.pts)
             for picture in pictures:

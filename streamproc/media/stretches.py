@@ -15,6 +15,7 @@ from streamproc.media.buried_dates import buried_date
 from streamproc.media.container import (
     frame_rate,
     has_loose_timestamps,
+    open_cheaply,
     open_headers,
     open_video,
     origin,
@@ -50,10 +51,10 @@ def video_layout(path: Path) -> Layout:
     """The boundaries depend on the file alone, so results do not vary with the number of cores."""
     with open_headers(path) as (container, stream):
         recorded = date_in_video(container.metadata, buried_date(path, container, stream))
-        # Phones' short clips need no more, and decoding their first pictures is a good part of their cost.
+        # Most of a phone's clips need no more.
         if container.format.name.startswith("mov") and 0 < stated_duration(container) <= settings.STRETCH_S:
             return Layout(stated_duration(container), recorded)
-    with open_video(path) as (container, stream):
+    with open_cheaply(path) as (container, stream):
         duration = stated_duration(container)
         # After a late start, some formats count their duration from timestamp 0.
         if has_loose_timestamps(container) or not duration or origin(container) > settings.TRUNCATED_BY_S:

@@ -8,7 +8,14 @@ import av
 from av.container import InputContainer
 
 from streamproc import settings
-from streamproc.media.container import has_loose_timestamps, open_headers, open_video, origin, stated_duration
+from streamproc.media.container import (
+    has_loose_timestamps,
+    open_cheaply,
+    open_headers,
+    open_video,
+    origin,
+    stated_duration,
+)
 from streamproc.media.decoded import Display
 from streamproc.media.decoder import Decoder, Stamped
 from streamproc.media.frame import Frame
@@ -59,11 +66,11 @@ class VideoReader:
         spacing = settings.FRAME_SPACING_S if self._quick else SAME_TIME_S
         self.end, self._display = 0.0, None
         with ExitStack() as files:
-            container, stream = files.enter_context(open_video(self._path, self._hardware))
+            container, stream = files.enter_context(open_cheaply(self._path, self._hardware))
             seeks = seek_to > 0 and self._seekable
             landing = find_landing(container, stream, seek_to) if seeks else None
             if seeks and not landing:
-                container, stream = files.enter_context(open_video(self._path, self._hardware))
+                container, stream = files.enter_context(open_cheaply(self._path, self._hardware))
             packets, given, last = Packets(container, stream, landing), float("-inf"), False
             for time, decoded in self._timed(container, stream, self._pictures(files, container, stream, packets)):
                 if give_up_if_late and landing and time > start + SAME_TIME_S:

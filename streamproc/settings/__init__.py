@@ -55,7 +55,7 @@ SMALL_FACE_PX, SMALL_FACES_SCAN_PX, SMALL_FACES_SCAN_S = 23, 896, 60.0
 """After a face this small in that scan, where one in ten is missed, scans are at this size for this long."""
 LARGEST_SCAN_SCALE, SMALLEST_SCAN_PX = 0.6, 256
 """No scan of a video is finer than this scale, which finds faces from about 22 pixels."""
-CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 9.9
+CLOSE_SCAN_PX, CLOSE_SCAN_INTERVAL_S = 1152, 10.5
 """And at this size, for faces down to an eightieth of its length."""
 PATCH_PX, PATCH_FILL = 320, 0.6
 """A change that spans no more than this share of such a patch of a close scan gets just that patch."""

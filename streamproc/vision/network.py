@@ -83,12 +83,15 @@ class Network:
         model.reshape([1, *(size or (-1, -1)), 3])
         options = _CPU_OPTIONS if device == "CPU" else {}
         self._request = _CORE.compile_model(model, device, options).create_infer_request()
+        self._pixels = np.empty(0, np.float32)
 
     def __call__(self, image: Image) -> Floats:
         """The output, without its batch axis. The next call overwrites it."""
+        if self._pixels.shape[1:] != image.shape:
+            self._pixels = np.empty((1, *image.shape), np.float32)
+            self._request.set_input_tensor(ov.Tensor(self._pixels, shared_memory=True))
         # OpenVINO would turn 8-bit pixels into planes and back again, at a seventh of YuNet's time.
-        pixels = image[None].astype(np.float32)
-        self._request.set_input_tensor(ov.Tensor(pixels, shared_memory=True))
+        self._pixels[0] = image
         self._request.infer(share_outputs=True)
         output: Floats = self._request.get_output_tensor().data[0]
         return output

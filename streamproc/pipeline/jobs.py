@@ -13,6 +13,7 @@ from streamproc.media.identity import checksum
 from streamproc.media.photo import photo_date, read_photo
 from streamproc.media.stretches import Layout, Stretch, video_layout
 from streamproc.media.video import VideoReader
+from streamproc.pipeline.heap import trim_heap
 from streamproc.pipeline.tools import Tools
 from streamproc.recognition.decision import Decision, decide_without_people
 from streamproc.recognition.features import evidence
@@ -62,6 +63,8 @@ def survey(_tools: Tools, path: Path) -> Survey:
 @heartbeat.watched()
 def scan(tools: Tools, path: Path, stretch: Stretch) -> Scan:
     """Find, follow and describe the faces in one stretch of a file."""
+    if stretch.start:
+        trim_heap()  # It costs too much for each photo or short clip.
     return _scan_photo(tools, path) if is_photo(path) else _scan_video(tools, path, stretch, UPRIGHT_ONLY)
 
 

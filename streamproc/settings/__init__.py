@@ -100,7 +100,7 @@ CALM_FACES_PER_S, CALM_CLARITY = 1.0, 9.0
 """In a file, looks are the second interval apart while every face is this slow, and has a crop this clear."""
 STILL_FACES_PER_S, STILL_CHANGE, STILL_CROPS = 0.25, 0.03, 2
 """A face this slow, whose look changes less than this, is not detected again, and gets just this many crops."""
-HELD_S, HELD_BYTES, LEAST_HELD_FRAMES = 1.0, 64_000_000, 4
+HELD_S, HELD_BYTES, LEAST_HELD_FRAMES = 1.0, 41_000_000, 4
 """How many past frames are held, to follow a new face backwards."""
 REACH_FACES, FAR_REACH_FACES = 0.8, 2.5
 """From where it was expected, a face may move the first unquestioned, and the second if it matches."""

@@ -14,7 +14,7 @@ FILES, FILES_PER_FOLDER, PHOTO_BYTES = 20_000, 20, 3_000_000
 
 
 def run(seed: int) -> None:
-    """The second column is CPU time. Nothing is decoded, so the files need no real content."""
+    """Nothing is decoded, so the files need no real content."""
     with scratch() as folder:
         library = shutil.copytree(synthetic(FILES), folder / "library")
         with open_library(library, create=True) as db, db.writing():
@@ -24,7 +24,7 @@ def run(seed: int) -> None:
             # The better of two, since the first waits for the library's copy to reach the disk.
             runs = [measure(*STREAMPROC, "index", folder / "archive", *options, "--data", library) for _ in range(2)]
             done = min(runs, key=lambda one: one.wall)
-            report(f"{name}, {FILES:,} unchanged files (s)", done.wall, done.cpu, most=3)
+            report(f"{name}, {FILES:,} unchanged files (s)", done.wall, most=3)
 
 
 def _lay_out_archive(db: Database, archive: Path) -> None:

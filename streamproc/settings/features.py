@@ -59,13 +59,13 @@ LGTF_WEIGHTS = 0.63, 0.56, 0.40, 0.35
 
 THRESHOLDS = {
     # features: the threshold for one sample, its rise per log of the gallery's samples, the margin over the runner-up
-    "lbp": (0.867, 0.0057, 0.013),
+    "lbp": (0.871, 0.0057, 0.013),
     "lgbp": (0.589, 0.011, 0.016),
-    "fplbp": (0.749, 0.0135, 0.028),
-    "lgtf": (0.906, 0.0033, 0.007),
-    "pixels": (0.78, 0.03, 0.088),
+    "fplbp": (0.76, 0.0135, 0.028),
+    "lgtf": (0.911, 0.0033, 0.007),
+    "pixels": (0.784, 0.03, 0.088),
 }
-"""0.5% of the tuning strangers' photos pass, at worst, and the margin is a stranger's median lead among three people.
+"""At most 0.5% of the tuning strangers' photos pass, and the margin is a stranger's median lead among three people.
 
 Fit them again when a feature changes: `python3 dev.py bench features-calibration`.
 """

@@ -69,7 +69,9 @@ def look_alike_threshold(tracks: Pooled, people: Pooled, nearest: NDArray[np.int
     sizes, reliefs = settings.PHOTO_RELIEF_BY_PEOPLE
     frontal -= (tracks.counts == 1) * np.interp(np.log(len(people.owners)), np.log(sizes), reliefs)
     frontal += np.interp(people.counts[nearest], *settings.LOOK_ALIKE_SURCHARGE_BY_SAMPLES)
-    threshold: Floats = np.maximum(frontal - relief, settings.LEAST_THRESHOLD)
+    is_seen_well = is_good(tracks) & (tracks.counts >= settings.SEEN_WELL_CROPS)
+    least = np.where(is_seen_well, settings.SEEN_WELL_THRESHOLD, settings.LEAST_THRESHOLD)
+    threshold: Floats = np.maximum(frontal - relief, least)
     return threshold
 
 

@@ -204,6 +204,8 @@ RELIEF_BY_CLARITY, GOOD_SAMPLE_SHARE = ((9.0, 11.0), (0.05, 0.0)), ((0.62, 0.68)
 """By the length of the track's descriptors; granted in full only against samples of good quality."""
 LEAST_THRESHOLD = 0.36
 """However poor the view: strangers under the same camera reach 0.35."""
+SEEN_WELL_CROPS, SEEN_WELL_THRESHOLD = 3, 0.4
+"""The same for a track of this many crops, one of them good and frontal. Its profiles excuse no low score."""
 POOLED_SAMPLES_SURCHARGE = (1, 3, 10), (0.0, 0.02, 0.035)
 UNCLEAR_SAMPLE_SURCHARGE = (8.0, 10.0), (0.05, 0.0)
 """By the length of the samples' descriptors: about 12 for a good photo."""

@@ -56,6 +56,12 @@ def test_pooling_names_a_track_none_of_whose_crops_would_be_named():
     assert DirectRecogniser(evidence(range(5), AXES[:5])).decide(crops)[9].status == "named"
 
 
+@pytest.mark.parametrize(("first_yaw", "status"), [(50, "named"), (5, "unclear")])
+def test_profiles_excuse_no_low_score_once_the_face_was_seen_from_the_front(first_yaw, status):
+    crops = evidence([9] * 4, [probe([0.385])] * 4, quality=0.6)._replace(yaws=np.array([first_yaw, 50, -50, 60]))
+    assert DirectRecogniser(evidence(range(5), AXES[:5])).decide(crops)[9].status == status
+
+
 def test_one_childhood_photo_among_many_later_ones_still_finds_the_child():
     gallery = evidence([3] * 9, [AXES[0], *[AXES[1]] * 8])
     assert DirectRecogniser(gallery).decide(evidence([9], [probe([0.7])]))[9][:2] == ("named", 3)

@@ -63,13 +63,18 @@ def open_headers(
 
 @contextmanager
 def open_cheaply(path: Path, hardware: str | None = None) -> Iterator[tuple[InputContainer, av.VideoStream]]:
-    """As `open_video`. MP4's headers say enough, which spares decoding a key frame twice."""
+    """As `open_video`. Where the headers say enough, it spares decoding a key frame twice."""
     with open_headers(path, hardware) as (container, stream):
-        if container.format.name.startswith("mov"):
+        if has_whole_headers(container):
             yield container, stream
             return
     with open_video(path, hardware) as opened:
         yield opened
+
+
+def has_whole_headers(container: InputContainer) -> bool:
+    """Whether they tell all that decoding the first pictures would, as those of MP4 do."""
+    return container.format.name.startswith("mov")
 
 
 def has_loose_timestamps(container: InputContainer) -> bool:

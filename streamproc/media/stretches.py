@@ -15,6 +15,7 @@ from streamproc.media.buried_dates import buried_date
 from streamproc.media.container import (
     frame_rate,
     has_loose_timestamps,
+    has_whole_headers,
     open_cheaply,
     open_headers,
     open_video,
@@ -52,7 +53,7 @@ def video_layout(path: Path) -> Layout:
     with open_headers(path) as (container, stream):
         recorded = date_in_video(container.metadata, buried_date(path, container, stream))
         # Most of a phone's clips need no more.
-        if container.format.name.startswith("mov") and 0 < stated_duration(container) <= settings.STRETCH_S:
+        if has_whole_headers(container) and 0 < stated_duration(container) <= settings.STRETCH_S:
             return Layout(stated_duration(container), recorded)
     with open_cheaply(path) as (container, stream):
         duration = stated_duration(container)

@@ -6,6 +6,7 @@ score, which is under its threshold; so it never lends the name on, and is decid
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import compress, groupby
 from typing import NamedTuple
 
@@ -54,11 +55,12 @@ class _Track(NamedTuple):
 def lend_names(db: Database, track_ids: Sequence[int]) -> None:
     """Among the tracks that share their day, and their nearest person, with one of these."""
     tracks = map(_Track._make, db.execute(_ALIKE, [json.dumps(list(track_ids))]))
-    rejected = corrections.rejected_tracks(db)
+    # Only on demand: every photo, and every report of a camera, comes through here with nothing to judge.
+    rejected = cache(partial(corrections.rejected_tracks, db))
     changes = [
         ("named" if recurs else "unclear", track.id)
         for (_, person), alike in groupby(tracks, lambda track: (track.day, track.person))
-        for track, recurs in _judged(db, list(alike), rejected.get(person, []))
+        for track, recurs in _judged(db, list(alike), rejected().get(person, []))
         if recurs != track.is_named
     ]
     db.executemany("UPDATE tracks SET status = ? WHERE id = ?", changes)
